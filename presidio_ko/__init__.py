@@ -1,0 +1,1 @@
+"""Korean PII detection and de-identification for Presidio."""

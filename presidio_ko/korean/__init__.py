@@ -1,0 +1,1 @@
+"""Pure functions on Korean text. Nothing here knows of Presidio."""

@@ -1,0 +1,1 @@
+"""Token classification on onnxruntime. Nothing here knows of Presidio."""

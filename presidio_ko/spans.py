@@ -1,0 +1,90 @@
+"""A finding, and the one step that settles overlaps between findings."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from presidio_ko.entities import ENTITIES
+
+
+class Span(NamedTuple):
+    """Where a value stands, in code points, and what it is. It never holds the value."""
+
+    start: int
+    end: int
+    entity_type: str
+    score: float
+
+
+def settle(spans: Iterable[Span], text: str) -> list[Span]:
+    """Return spans in text order, none overlapping, that cover every letter and digit given.
+
+    Of equal spans the higher score wins. A span inside another gives way to it, unless it is an
+    official number or a secret, which a lenient rule for the outer type must not expose. Partial
+    overlaps go to such a type, then the higher score, then the longer span. What the winner leaves
+    of a loser stays a finding of the loser's type.
+    """
+    settled: list[Span] = []
+    for cluster in _overlapping_clusters(spans):
+        settled.extend(cluster if len(cluster) == 1 else _settle_cluster(cluster, text))
+    return settled
+
+
+def _overlapping_clusters(spans: Iterable[Span]) -> Iterator[list[Span]]:
+    cluster: list[Span] = []
+    reach = 0
+    for span in sorted(spans, key=lambda span: (span.start, -span.end, -span.score)):
+        if cluster and span.start >= reach:
+            yield cluster
+            cluster = []
+        cluster.append(span)
+        reach = max(reach, span.end)
+    if cluster:
+        yield cluster
+
+
+def _settle_cluster(cluster: list[Span], text: str) -> list[Span]:
+    rivals: list[Span] = []
+    outer = cluster[0]
+    for span in cluster:
+        if span.end > outer.end:
+            outer = span
+        stricter = _level(span) == "L1" and _level(outer) != "L1" and span[:2] != outer[:2]
+        if span is outer or stricter:
+            rivals.append(span)
+    offset = cluster[0].start
+    taken = bytearray(outer.end - offset)
+    settled = []
+    for span in sorted(rivals, key=_precedence):
+        for start, end in _free_runs(taken, span.start - offset, span.end - offset):
+            taken[start:end] = b"\1" * (end - start)
+            piece = span._replace(start=start + offset, end=end + offset)
+            if piece != span:
+                piece = _trimmed(piece, text)
+            if piece.start < piece.end:
+                settled.append(piece)
+    return sorted(settled)
+
+
+def _level(span: Span) -> str:
+    return ENTITIES[span.entity_type].level
+
+
+def _precedence(span: Span) -> tuple[bool, float, int]:
+    return _level(span) != "L1", -span.score, span.start - span.end
+
+
+def _free_runs(taken: bytearray, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while (start := taken.find(0, start, end)) != -1:
+        stop = taken.find(1, start, end)
+        stop = end if stop == -1 else stop
+        yield start, stop
+        start = stop
+
+
+def _trimmed(span: Span, text: str) -> Span:
+    start, end = span.start, span.end
+    while start < end and not text[start].isalnum():
+        start += 1
+    while start < end and not text[end - 1].isalnum():
+        end -= 1
+    return span._replace(start=start, end=end)
