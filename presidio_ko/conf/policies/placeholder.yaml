@@ -1,0 +1,3 @@
+# Every value becomes its type, such as <PERSON>. Needs no key.
+operators:
+  DEFAULT: {type: replace}

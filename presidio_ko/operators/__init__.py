@@ -1,0 +1,1 @@
+"""Presidio operators, one strategy a file."""

@@ -1,0 +1,109 @@
+"""What our operators share: checked options, the vault, and hiding what cannot be parsed."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from presidio_anonymizer.entities import InvalidParamError
+from presidio_anonymizer.operators import Operator, OperatorType
+
+from presidio_ko.errors import ConfigurationError
+from presidio_ko.korean.canonical import split_names
+from presidio_ko.operators.vault_access import vault_for
+from presidio_ko.validation import StrictModel, validated
+from presidio_ko.vault.tokens import TokenRequest
+
+if TYPE_CHECKING:
+    from presidio_ko.vault.keys import TenantKeys
+
+REMOVED = "[REMOVED]"
+# What an engine or the caller adds to the params, as opposed to a strategy's own options.
+_SURROUNDINGS = ("entity_type", "vault", "scope", "search_token")
+
+
+class NoOptions(StrictModel):
+    pass
+
+
+OptionsT = TypeVar("OptionsT", bound=StrictModel)
+
+
+@dataclass(slots=True)
+class Context:
+    """What an operator may know besides the value."""
+
+    entity_type: str
+    #: State that lives as long as one document. None in an engine that was given no `scope`.
+    scope: dict[Any, Any] | None
+    tenant_keys: "TenantKeys | None"
+
+    @property
+    def keys(self) -> "TenantKeys":
+        if self.tenant_keys is None:
+            raise ConfigurationError("This operator needs a vault.")
+        return self.tenant_keys
+
+
+@contextmanager
+def as_invalid_param() -> Iterator[None]:
+    """Report wrong configuration as Presidio does, which its REST app answers with 422."""
+    try:
+        yield
+    except ConfigurationError as error:
+        raise InvalidParamError(str(error)) from None
+
+
+class Strategy(Operator, Generic[OptionsT]):
+    """An anonymizer. `Deidentifier` calls `replace`; Presidio's engines call `operate`."""
+
+    NAME: ClassVar[str]
+    NEEDS_VAULT: ClassVar[bool] = False
+    OPTIONS: type[OptionsT]
+
+    @abstractmethod
+    def replace(self, value: str, options: OptionsT, context: Context) -> str | TokenRequest | None:
+        """The replacement, a request for the vault to store and issue one, or None to suppress."""
+
+    def read_options(self, params: Mapping[str, Any]) -> OptionsT:
+        return validated(self.OPTIONS, params, kind="option")
+
+    def validate(self, params: dict[str, Any] | None = None) -> None:
+        with as_invalid_param():
+            self._engine_options(params or {})
+            if self.NEEDS_VAULT:
+                vault_for(params or {})
+
+    def operate(self, text: object, params: dict[str, Any] | None = None) -> str:
+        # presidio-structured skips `validate`, names no entity and passes cells of any type.
+        params = params or {}
+        with as_invalid_param():
+            options = self._engine_options(params)
+            store = vault_for(params)._store() if self.NEEDS_VAULT else None
+        entity_type = str(params.get("entity_type") or "GENERIC_ID")
+        context = Context(entity_type, params.get("scope"), store.keys if store else None)
+        value = "" if text is None else str(text)
+        if not value:
+            return value
+        # A stock engine merges neighbouring names. Even places hold names, odd ones the spaces.
+        parts = split_names(value) if entity_type == "PERSON" else [value]
+        replaced = [self.replace(part, options, context) for part in parts[::2]]
+        requests = [each for each in replaced if isinstance(each, TokenRequest)]
+        issued = iter(store.issue(requests) if store else ())
+        parts[::2] = [
+            next(issued) if isinstance(each, TokenRequest) else REMOVED if each is None else each
+            for each in replaced
+        ]
+        return "".join(parts)
+
+    def _engine_options(self, params: Mapping[str, Any]) -> OptionsT:
+        if not isinstance(params.get("scope"), dict | None):
+            raise ConfigurationError("'scope' must be a dict, fresh for each document.")
+        return self.read_options({k: v for k, v in params.items() if k not in _SURROUNDINGS})
+
+    def operator_name(self) -> str:
+        return self.NAME
+
+    def operator_type(self) -> OperatorType:
+        return OperatorType.Anonymize

@@ -1,0 +1,87 @@
+"""A rule: one operator, ours or Presidio's, with its options checked once."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from presidio_anonymizer.entities import InvalidParamError
+from presidio_anonymizer.operators import Operator, OperatorsFactory
+
+from presidio_ko.errors import ConfigurationError, PresidioKoError
+from presidio_ko.operators.base import Context, Strategy
+from presidio_ko.operators.registry import STRATEGIES
+from presidio_ko.validation import unknown
+from presidio_ko.vault.tokens import TokenRequest
+
+# Presidio ignores an option that it does not know, so a misspelling would pass unseen.
+_PRESIDIO_OPTIONS = {
+    "custom": ["lambda"],
+    "encrypt": ["key"],
+    "hash": ["hash_type", "salt"],
+    "keep": [],
+    "mask": ["masking_char", "chars_to_mask", "from_end"],
+    "redact": [],
+    "replace": ["new_value"],
+}
+
+
+class Rule:
+    """An operator by name, with its options."""
+
+    def __init__(self, operator: str, /, *, search_token: bool = False, **options: Any) -> None:
+        known: dict[str, type[Operator]] = {
+            **OperatorsFactory().get_anonymizers(),
+            **{strategy.NAME: strategy for strategy in STRATEGIES},
+        }
+        if not isinstance(operator, str) or operator not in known:
+            raise unknown("operator", operator, known)
+        if not isinstance(search_token, bool):
+            raise ConfigurationError("'search_token' must be true or false.")
+        self.operator = operator
+        self.search_token = search_token
+        self.needs_vault = search_token
+        self._params = options
+        self._instance = known[operator]()
+        self._strategy = self._instance if isinstance(self._instance, Strategy) else None
+        if self._strategy:
+            self._options = self._strategy.read_options(options)
+            self.needs_vault |= self._strategy.NEEDS_VAULT
+        else:
+            self._check_presidio_options()
+
+    @classmethod
+    def from_dict(cls, rule: Mapping[str, Any]) -> "Rule":
+        """A rule in the shape of Presidio's REST `anonymizers`: `type` and the options."""
+        if "type" not in rule:
+            raise ConfigurationError("A rule needs a 'type', as in {type: suppression}.")
+        return cls(rule["type"], **{key: value for key, value in rule.items() if key != "type"})
+
+    def to_dict(self) -> dict[str, Any]:
+        search_token = {"search_token": True} if self.search_token else {}
+        return {"type": self.operator, **self._params, **search_token}
+
+    def apply(self, value: str, context: Context) -> str | TokenRequest | None:
+        """What `Strategy.replace` gives, for any operator."""
+        try:
+            if self._strategy:
+                return self._strategy.replace(value, self._options, context)
+            params = {**self._params, "entity_type": context.entity_type, "scope": context.scope}
+            return self._instance.operate(text=value, params=params)
+        except PresidioKoError:
+            raise
+        except Exception as error:
+            cause = type(error).__name__
+        # Raised out here so that the original, whose message may quote the value, is not attached.
+        raise PresidioKoError(f"The operator '{self.operator}' failed ({cause}).")
+
+    def _check_presidio_options(self) -> None:
+        valid = _PRESIDIO_OPTIONS.get(self.operator, list(self._params))
+        for key in self._params:
+            if key not in valid:
+                raise unknown("option", key, [*valid, "search_token"])
+        try:
+            self._instance.validate(params=dict(self._params))
+        except InvalidParamError as error:
+            raise ConfigurationError(f"Wrong options for '{self.operator}': {error}") from None
+
+    def __repr__(self) -> str:
+        return f"<Rule {self.operator}>"  # the options may hold a key or a salt
