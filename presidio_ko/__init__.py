@@ -1,1 +1,54 @@
-"""Korean PII detection and de-identification for Presidio."""
+"""Korean PII detection and de-identification for Presidio.
+
+Names load on first use: each stock Presidio image holds only one half of Presidio.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from presidio_ko.engines import add_korean, create_analyzer, register
+    from presidio_ko.errors import ConfigurationError, DetectionError, InputError, PresidioKoError
+    from presidio_ko.pipeline import Deidentifier
+    from presidio_ko.policy import Policy
+    from presidio_ko.spans import Span
+    from presidio_ko.vault.vault import Vault
+
+__version__ = "0.1.0"
+__all__ = [
+    "ConfigurationError",
+    "Deidentifier",
+    "DetectionError",
+    "InputError",
+    "Policy",
+    "PresidioKoError",
+    "Span",
+    "Vault",
+    "add_korean",
+    "create_analyzer",
+    "register",
+]
+
+_MODULE_OF = {
+    "ConfigurationError": "errors",
+    "Deidentifier": "pipeline",
+    "DetectionError": "errors",
+    "InputError": "errors",
+    "Policy": "policy",
+    "PresidioKoError": "errors",
+    "Span": "spans",
+    "Vault": "vault.vault",
+    "add_korean": "engines",
+    "create_analyzer": "engines",
+    "register": "engines",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'presidio_ko' has no attribute '{name}'")
+    return getattr(import_module(f"presidio_ko.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,3 @@
+from presidio_ko.cli import main
+
+main()

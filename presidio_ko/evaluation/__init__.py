@@ -1,0 +1,1 @@
+"""Measure detection and policies."""

@@ -1,0 +1,81 @@
+"""Constrained Viterbi decoding of BIO and BIOES tags."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from presidio_ko.errors import ModelError
+
+# BILOU is BIOES by other letters.
+_PARTS = {"B": "B", "I": "I", "E": "E", "S": "S", "L": "E", "U": "S"}
+
+
+class TokenSpan(NamedTuple):
+    first: int
+    last: int
+    label: str
+    score: float
+
+
+def _parse(tag: str) -> tuple[str, str]:
+    if tag == "O":
+        return "O", ""
+    if tag[:1] not in _PARTS or tag[1:2] not in ("-", "_"):
+        raise ModelError(f"The model's tag '{tag}' is neither BIO nor BIOES.")
+    return _PARTS[tag[0]], tag[2:]
+
+
+class Decoder:
+    def __init__(self, tags: Sequence[str]) -> None:
+        self._tags = [_parse(tag) for tag in tags]
+        parts, labels = (np.array(column) for column in zip(*self._tags, strict=True))
+        self.labels = frozenset(label for _, label in self._tags if label)
+        self._same_label = labels[:, None] == labels[None, :]
+        self._outside = parts == "O"
+        is_open = np.isin(parts, ["B", "I"])
+        continues = np.isin(parts, ["I", "E"])
+        # Under BIOES an open span must go on; under BIO it may stop anywhere.
+        self._may_stop = ~is_open if "E" in parts else np.ones(len(tags), bool)
+        # A label that has no B tag (CoNLL's first scheme) starts with its I.
+        self._may_start = ~continues | ~np.isin(labels, labels[parts == "B"])
+        self._allowed = (self._may_stop[:, None] & self._may_start) | (
+            is_open[:, None] & continues & self._same_label
+        )
+        self._penalty = np.where(self._allowed, 0, -np.inf).astype(np.float32)
+
+    def decode(self, logits: NDArray[np.float32]) -> Iterator[TokenSpan]:
+        """The spans of the best well-formed tag sequence, each with its label's mean probability."""
+        path = self._best_path(logits)
+        tagged = np.flatnonzero(~self._outside[path])
+        if not len(tagged):
+            return
+        odds = np.exp(logits[tagged] - logits[tagged].max(axis=1, keepdims=True))
+        scores = (odds * self._same_label[path[tagged]]).sum(axis=1) / odds.sum(axis=1)
+        runs: list[list[tuple[int, str, float]]] = []
+        for token, score in zip(tagged.tolist(), scores.tolist(), strict=True):
+            part, label = self._tags[path[token]]
+            if part in "BS" or not runs or runs[-1][-1][:2] != (token - 1, label):
+                runs.append([])
+            runs[-1].append((token, label, score))
+        for run in runs:
+            yield TokenSpan(run[0][0], run[-1][0], run[0][1], sum(r[2] for r in run) / len(run))
+
+    def _best_path(self, logits: NDArray[np.float32]) -> NDArray[np.intp]:
+        path: NDArray[np.intp] = logits.argmax(axis=1)
+        well_formed = self._may_start[path[0]] and self._may_stop[path[-1]]
+        if well_formed and self._allowed[path[:-1], path[1:]].all():
+            return path
+        logits = logits - logits.max(axis=1, keepdims=True)
+        best = np.where(self._may_start, logits[0], -np.inf)
+        came_from = np.zeros(logits.shape, np.intp)
+        every_tag = np.arange(logits.shape[1])
+        for token in range(1, len(logits)):
+            candidates = best[:, None] + self._penalty
+            came_from[token] = candidates.argmax(axis=0)
+            best = candidates[came_from[token], every_tag] + logits[token]
+        path[-1] = np.where(self._may_stop, best, -np.inf).argmax()
+        for token in range(len(logits) - 1, 0, -1):
+            path[token - 1] = came_from[token, path[token]]
+        return path

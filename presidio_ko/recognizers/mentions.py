@@ -1,0 +1,43 @@
+"""Find the other mentions of names that a document is known to hold."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from presidio_ko.korean.words import is_mention
+from presidio_ko.spans import Span
+
+# A doubtful name is not spread, since that would multiply a false hit.
+_SURE_ENOUGH = 0.7
+_MENTION_SCORE = 0.6
+_LONGEST_NAME = 40
+_FULL_NAME = re.compile("[가-힣]{3}|(?:남궁|황보|제갈|선우|독고|사공|서문)[가-힣]{2}")
+_SPACED_OUT = re.compile("[가-힣](?: +[가-힣]){1,4}")
+
+
+def other_mentions(text: str, found: Iterable[Span]) -> Iterator[Span]:
+    """Every mention of the found names, and of the given name within a full name."""
+    names = {
+        form
+        for span in found
+        if span.entity_type == "PERSON" and span.score >= _SURE_ENOUGH
+        for form in _forms(text[span.start : span.end])
+    }
+    if not names:
+        return
+    lengths = defaultdict(set)
+    for name in names:
+        lengths[name[0]].add(len(name))
+    for initial in re.finditer(f"[{re.escape(''.join(sorted(lengths)))}]", text):
+        start = initial.start()
+        for end in (start + length for length in lengths[initial[0]]):
+            if end <= len(text) and text[start:end] in names and is_mention(text, start, end):
+                yield Span(start, end, "PERSON", _MENTION_SCORE)
+
+
+def _forms(name: str) -> list[str]:
+    if _SPACED_OUT.fullmatch(name):
+        name = name.replace(" ", "")
+    if not (3 if name.isascii() else 2) <= len(name) <= _LONGEST_NAME:
+        return []
+    return [name, name[-2:]] if _FULL_NAME.fullmatch(name) else [name]

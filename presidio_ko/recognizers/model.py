@@ -1,0 +1,67 @@
+"""The ONNX model as a recognizer."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from presidio_ko.entities import ENTITIES
+from presidio_ko.errors import ConfigurationError
+from presidio_ko.ner.lookup import ModelSource
+from presidio_ko.ner.tagger import load_tagger, usable_cores
+from presidio_ko.recognizers.base import FoldingRecognizer
+from presidio_ko.spans import Span
+
+_LATIN_RUN = re.compile("[A-Za-z]{2,}")
+_LONGEST_WORD = 40
+
+
+class KoreanModelRecognizer(FoldingRecognizer):
+    ENTITIES = tuple(ENTITIES)
+    MIN_SCORE = 0.4
+
+    def __init__(
+        self,
+        *,
+        model: ModelSource = None,
+        threads: int | None = None,
+        supported_entities: str | Iterable[str] | None = None,
+        supported_language: str = "ko",
+        name: str | None = None,
+        context: list[str] | None = None,
+    ) -> None:
+        if threads is not None and threads < 1:
+            raise ConfigurationError("threads must be 1 or more.")
+        self._threads = threads or usable_cores()
+        self._tagger = load_tagger(model)
+        super().__init__(
+            supported_entities=supported_entities,
+            supported_language=supported_language,
+            name=name,
+            context=context,
+        )
+        self.supported_entities = [e for e in self.supported_entities if e in self._tagger.entities]
+
+    def find(self, text: str) -> Iterable[Span]:
+        return self.find_many([text], self.ENTITIES)[0]
+
+    def find_many(self, texts: Sequence[str], entities: Collection[str]) -> list[Iterable[Span]]:
+        if self._tagger.entities.isdisjoint(entities):
+            return [[] for _ in texts]
+        tagged = self._tagger.tag(texts, threads=self._threads)
+        return [list(self._tidied(spans, text)) for spans, text in zip(tagged, texts, strict=True)]
+
+    def _tidied(self, spans: Iterable[Span], text: str) -> Iterator[Span]:
+        for span in spans:
+            value = text[span.start : span.end]
+            if span.score >= self.MIN_SCORE and any(map(str.isalnum, value)):
+                start = span.end - len(value.lstrip())
+                yield _whole_words(span._replace(start=start, end=start + len(value.strip())), text)
+
+
+def _whole_words(span: Span, text: str) -> Span:
+    """Korean joins particles to a name; Latin does not, so half a Latin word is half a leak."""
+    start, end = span.start, span.end
+    if word := _LATIN_RUN.match(text, end - 1, end + _LONGEST_WORD):
+        end = word.end()
+    if word := _LATIN_RUN.match(text[max(0, start - _LONGEST_WORD) : start + 1][::-1]):
+        start -= word.end() - 1
+    return span._replace(start=start, end=end)
