@@ -13,7 +13,8 @@ def convert(
     source: Annotated[str, typer.Argument(help="A transformers checkpoint: folder or hub id.")],
     target: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder for the result.")],
     window: Annotated[
-        int | None, typer.Option(help="Tokens read at once. Default: the most that the model takes.")
+        int | None,
+        typer.Option(help="Tokens read at once. Default: the most that the model takes."),
     ] = None,
 ) -> None:
     """Convert a token classifier to weight-only INT8 ONNX, for --model."""

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from presidio_ko.errors import InputError
-from presidio_ko.formats.decoding import read_text
 from presidio_ko.ner.labels import entity_of_label
 from presidio_ko.spans import Span
 
@@ -22,7 +21,7 @@ class LabelledText:
 
 def read_gold(path: Path) -> list[LabelledText]:
     documents = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(path.read_text("utf-8-sig").split("\n"), 1):
         if line.strip():
             try:
                 documents.append(_document(json.loads(line), number))

@@ -124,5 +124,7 @@ def _joined(spans: list[Span], text: str) -> set[Span]:
 
 def _mistake(document: LabelledText, kind: str, span: Span) -> Mistake:
     text, (start, end, label, _) = document.text, span
-    context = f"{text[max(0, start - _CONTEXT) : start]}«{text[start:end]}»{text[end:end + _CONTEXT]}"
+    context = (
+        f"{text[max(0, start - _CONTEXT) : start]}«{text[start:end]}»{text[end : end + _CONTEXT]}"
+    )
     return Mistake(document.id, kind, label, start, end, context)

@@ -1,5 +1,6 @@
 """Fuse an exported ONNX encoder and store its weights as INT8."""
 
+import logging
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ _ACCURACY_LEVEL = 4
 
 
 def quantize(source: Path, target: Path, *, heads: int, hidden_size: int) -> None:
+    logging.getLogger(MatMulNBitsQuantizer.__module__).setLevel(logging.WARNING)  # a line a node
     options = FusionOptions("bert")
     # The plain Attention and EmbedLayerNormalization operators would keep fp32 weights inside.
     options.use_multi_head_attention = True

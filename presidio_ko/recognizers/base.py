@@ -17,7 +17,6 @@ MAX_TEXT_LENGTH = 20_000_000
 class FoldingRecognizer(EntityRecognizer):
     """A recognizer that reads folded text and reports offsets in the caller's."""
 
-    COUNTRY_CODE = "kr"
     ENTITIES: ClassVar[tuple[str, ...]]
 
     def __init__(

@@ -1,0 +1,82 @@
+"""One epoch's samples: our text with fresh values, a draw of KLUE, and real everyday lines."""
+
+from pathlib import Path
+from random import Random
+
+from training.klue import read_klue
+from training.real_lines import read_real_lines
+from training.sample import Piece, Sample
+from training.templates import fill, read_templates, written_values
+from training.values import Values
+
+_KLUE_PER_EPOCH = 4000
+_REAL_LINES_PER_EPOCH = 4000
+
+
+class Corpus:
+    def __init__(self, data: Path) -> None:
+        self._lines, self._documents = read_templates()
+        self._values = Values(data, written_values(self._lines + self._documents))
+        self._klue = read_klue(data)
+        self._corrected, self._plain = read_real_lines(data)
+
+    def epoch(self, random: Random) -> list[Sample]:
+        lines = [fill(line, self._values, random) for line in self._lines]
+        lines += self._corrected + random.sample(self._plain, _REAL_LINES_PER_EPOCH)
+        lines += [self._renamed(s, random) for s in random.sample(self._klue, _KLUE_PER_EPOCH)]
+        lines += [self._bare_value(random) for _ in range(300)]
+        random.shuffle(lines)
+        samples = [fill(document, self._values, random) for document in self._documents]
+        samples += _partly_joined([_roughened(line, random) for line in lines], random)
+        random.shuffle(samples)
+        return samples
+
+    def held_out(self) -> list[Sample]:
+        lines, documents = read_templates(held_out=True)
+        random = Random(0)
+        return [fill(template, self._values, random, fresh=False) for template in lines + documents]
+
+    def _bare_value(self, random: Random) -> Sample:
+        """A value with no sentence around it, as a spreadsheet cell holds one."""
+        kind = random.choice(["name"] * 4 + ["address", "address", "roman", "team", "school"])
+        return fill(f"{{{kind}}}", self._values, random)
+
+    def _renamed(self, sample: Sample, random: Random) -> Sample:
+        """News repeats a few famous names, which would be learnt by heart."""
+        return Sample(
+            [
+                piece._replace(text=self._values.replace("name", piece.text, random))
+                if piece.entity == "PERSON" and len(piece.text) == 3 and random.random() < 0.3
+                else piece
+                for piece in sample.pieces
+            ]
+        )
+
+
+def _roughened(sample: Sample, random: Random) -> Sample:
+    """Now and then without some or all spaces, or without the closing mark, as people type."""
+    roll, pieces = random.random(), sample.pieces
+    if roll < 0.07:
+        kept = 0 if roll < 0.035 else 0.65
+        pieces = [
+            piece._replace(
+                text="".join(c for c in piece.text if c != " " or random.random() < kept)
+            )
+            for piece in pieces
+        ]
+    last = pieces[-1]
+    if last.entity is None and random.random() < 0.15:
+        marked = last.text.endswith((".", "?", "!"))
+        pieces = [*pieces[:-1], last._replace(text=last.text[:-1] if marked else last.text + ".")]
+    return Sample(pieces)
+
+
+def _partly_joined(lines: list[Sample], random: Random) -> list[Sample]:
+    """Run some lines together, so that a sentence reads the same deep inside a document."""
+    samples = []
+    while lines:
+        count = random.randint(2, 9) if random.random() < 0.06 else 1
+        separator = Piece(random.choice([" ", "\n"]))
+        group = [lines.pop() for _ in range(min(count, len(lines)))]
+        samples.append(Sample([p for line in group for p in [*line.pieces, separator]][:-1]))
+    return samples
