@@ -54,12 +54,13 @@ def _print_table(report: Report) -> None:
         rates = "".join(f"{rate:>10.3f}" for rate in (counts.precision, counts.recall, counts.f1))
         return f"{label:<24}{counts.gold:>7}{rates}\n"
 
+    total = report.total
     sys.stdout.writelines(
         [
             f"{'label':<24}{'gold':>7}{'precision':>10}{'recall':>10}{'F1':>10}\n",
             *(row(label, counts) for label, counts in sorted(report.by_label.items())),
-            row("all (micro)", report.total),
-            f"covered: {report.covered_share:.3f} ({report.covered} of {report.total.gold} spans)\n",
+            row("all (micro)", total),
+            f"covered: {report.covered_share:.3f} ({report.covered} of {total.gold} spans)\n",
             f"flagged: {report.flagged} of {report.clean_texts} texts without a gold span\n",
         ]
     )

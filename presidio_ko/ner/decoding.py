@@ -46,7 +46,7 @@ class Decoder:
         self._penalty = np.where(self._allowed, 0, -np.inf).astype(np.float32)
 
     def decode(self, logits: NDArray[np.float32]) -> Iterator[TokenSpan]:
-        """The spans of the best well-formed tag sequence, each with its label's mean probability."""
+        """The spans of the best well-formed tag sequence, scored by mean label probability."""
         path = self._best_path(logits)
         tagged = np.flatnonzero(~self._outside[path])
         if not len(tagged):

@@ -1,5 +1,6 @@
 """Cut a long sequence into overlapping windows."""
 
+from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -23,5 +24,5 @@ def cut_windows(length: int, size: int, overlap: int) -> list[Window]:
     count = ceil((length - overlap) / (size - overlap))
     size = ceil((length - overlap) / count) + overlap
     starts = [index * (length - size) // (count - 1) for index in range(count)]
-    cuts = [0, *((a + size + b) // 2 for a, b in zip(starts, starts[1:], strict=False)), length]
+    cuts = [0, *((a + size + b) // 2 for a, b in pairwise(starts)), length]
     return [Window(start, start + size, *cuts[i : i + 2]) for i, start in enumerate(starts)]

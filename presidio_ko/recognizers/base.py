@@ -18,6 +18,7 @@ class FoldingRecognizer(EntityRecognizer):
     """A recognizer that reads folded text and reports offsets in the caller's."""
 
     ENTITIES: ClassVar[tuple[str, ...]]
+    name: str
 
     def __init__(
         self,

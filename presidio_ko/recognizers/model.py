@@ -16,7 +16,7 @@ _LONGEST_WORD = 40
 
 class KoreanModelRecognizer(FoldingRecognizer):
     ENTITIES = tuple(ENTITIES)
-    MIN_SCORE = 0.4
+    LEAST_SCORE = 0.4
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class KoreanModelRecognizer(FoldingRecognizer):
     def _tidied(self, spans: Iterable[Span], text: str) -> Iterator[Span]:
         for span in spans:
             value = text[span.start : span.end]
-            if span.score >= self.MIN_SCORE and any(map(str.isalnum, value)):
+            if span.score >= self.LEAST_SCORE and any(map(str.isalnum, value)):
                 start = span.end - len(value.lstrip())
                 yield _whole_words(span._replace(start=start, end=start + len(value.strip())), text)
 
