@@ -1,0 +1,169 @@
+"""Cut text into numbers, whatever separates their groups of digits."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+MIN_DIGITS = 6
+_MAX_DIGITS = 22
+
+_MASK = r"[*●○■□•×]|[xXO#]{2,}+(?![A-Za-z])"
+_GROUP = rf"(?:[0-9]|{_MASK})++"
+_SEPARATOR = r"[ ]{0,2}-(?:\r?\n|[ ]{0,2})|\)[ -]?|\.[ ](?=[0-9]{3})|[./_·]|[ ]{1,2}"
+_CHAIN = re.compile(rf"(?=[0-9*●○■□•×]|(?<![A-Za-z])[xX]){_GROUP}(?:(?:{_SEPARATOR}){_GROUP})*+")
+_GROUPS = re.compile(_GROUP)
+_MASKED = re.compile(r"[^0-9]")
+_EMPHASIS = re.compile(r"^\*{1,2}(?=[0-9]{2})|(?<=[0-9]{4})\*{1,3}$")
+_QUANTITY = re.compile(
+    r"[ ]?(?:[십백천만억]*[ ]?원(?![본장래하])|[만억]|달러|%|(?:개|명|건)(?![인설통의강]))"
+    r"|,[0-9]{3}\b"
+)
+_CLOCK = re.compile(r"[년월일시분초층호동세살차회]|번째|:[0-9]")
+# Layouts that are one number even with other numbers a space away.
+_SURE_LAYOUTS = ((4, 4, 4, 4), (4, 6, 5), (6, 7), (3, 4, 4), (3, 3, 4), (2, 4, 4), (2, 3, 4))
+
+
+class Group(NamedTuple):
+    start: int
+    end: int
+    digits: str
+    # What stands before the group: a dash, a dot, a space, or "~" for anything looser.
+    joint: str
+
+
+@dataclass(slots=True)
+class Number:
+    start: int
+    end: int
+    # A masked digit is "*".
+    digits: str
+    # The length of each group. Pauses in speech mean nothing, so a spoken number has one.
+    layout: tuple[int, ...]
+    joints: str
+    spoken: bool = False
+    # The kind of the field whose value this is, and of the labels that are merely near.
+    label: str | None = None
+    hints: frozenset[str] = frozenset()
+
+    @property
+    def dashed(self) -> bool:
+        return "-" in self.joints
+
+    @property
+    def grouped(self) -> bool:
+        return len(self.layout) > 1
+
+    @property
+    def masked(self) -> bool:
+        return "*" in self.digits
+
+    def is_near(self, *kinds: str) -> bool:
+        return self.label in kinds or not self.hints.isdisjoint(kinds)
+
+
+def written_numbers(text: str) -> Iterator[Number]:
+    """Numbers of six digits or more, but for amounts. Readings of one stretch may overlap."""
+    for chain in _CHAIN.finditer(text):
+        if chain.end() - chain.start() >= MIN_DIGITS:
+            for groups in _readings(_groups(text, *chain.span())):
+                if number := _number(groups):
+                    yield number
+
+
+def _groups(text: str, start: int, end: int) -> list[Group]:
+    groups: list[Group] = []
+    for match in _GROUPS.finditer(text, start, end + 1):
+        first, last = match.span()
+        if first >= end:
+            break
+        for stars in _EMPHASIS.finditer(match[0]) if "*" in match[0] else ():
+            # Markdown bold, unless the stars fill up the second half of a resident number.
+            if stars.start() == 0 and not groups:
+                first += stars.end()
+            elif stars.start() and len(match[0]) != 7:
+                last = match.start() + stars.start()
+        last = min(last, end)
+        joint = _joint(text[groups[-1].end : first]) if groups else ""
+        groups.append(Group(first, last, _MASKED.sub("*", text[first:last]), joint))
+    if groups and _is_quantity(text, groups[-1]):
+        groups.pop()
+    return groups
+
+
+def _joint(separator: str) -> str:
+    if separator in ("-", ".", " "):
+        return separator
+    if separator == "/" or separator[0] == "*":
+        return "/"
+    return "~" if "-" in separator or ")" in separator else " "
+
+
+def _is_quantity(text: str, group: Group) -> bool:
+    if group.joint not in ("", " ", "/") or (group.digits[0] == "0" and len(group.digits) > 2):
+        return False
+    short = len(group.digits) <= 2 or text[group.end : group.end + 1] == "년"
+    return bool(_QUANTITY.match(text, group.end) or (short and _CLOCK.match(text, group.end)))
+
+
+def _readings(groups: list[Group], level: int = 0) -> Iterator[Sequence[Group]]:
+    """Take out what is a whole number by its tightest joints, then read the rest more loosely."""
+    tight = ("-", "-.", "-.~", "-.~ ")
+    if level == len(tight):
+        yield groups
+        return
+    rest: list[Group] = []
+    for stretch in _stretches(groups, tight[level]):
+        if _is_whole(stretch):
+            yield from _readings(rest, level + 1) if rest else ()
+            yield stretch
+            yield from _sure_parts(stretch) if tight[level][-1] in " ~" else ()
+            rest = []
+        else:
+            rest += stretch
+    yield from _readings(rest, level + 1) if rest else ()
+
+
+def _stretches(groups: list[Group], joints: str) -> Iterator[list[Group]]:
+    start = 0
+    for index in range(1, len(groups) + 1):
+        if index == len(groups) or groups[index].joint not in joints:
+            yield groups[start:index]
+            start = index
+
+
+def _is_whole(groups: list[Group]) -> bool:
+    layout = [len(group.digits) for group in groups]
+    is_date = layout == [4, 2, 2] and groups[0].digits[:2] in ("19", "20")
+    return is_date or sum(layout) >= (9 if len(groups) > 1 else 10)
+
+
+def _sure_parts(groups: list[Group]) -> Iterator[Sequence[Group]]:
+    layout = tuple(len(group.digits) for group in groups)
+    index = 0
+    while index < len(groups) - 1:
+        for sure in _SURE_LAYOUTS:
+            fits = layout[index : index + len(sure)] == sure and len(sure) < len(layout)
+            if fits and (sure[0] > 3) != (groups[index].digits[0] == "0" and sure[0] != 6):
+                yield groups[index : index + len(sure)]
+                index += len(sure) - 1
+                break
+        index += 1
+
+
+def _number(groups: Sequence[Group]) -> Number | None:
+    if groups[0].digits in ("*", "**") and len(groups) > 1 and groups[1].joint == " ":
+        groups = groups[1:]  # a bullet
+    digits = "".join(group.digits for group in groups)
+    shown = digits.replace("*", "")
+    # 010-****-**** and 000000-0000000 show a format, not a value.
+    if not MIN_DIGITS <= len(digits) <= _MAX_DIGITS or len(shown) < 4 or not digits[3:].strip("0*"):
+        return None
+    layout = [len(group.digits) for group in groups]
+    joints = [group.joint for group in groups[1:]]
+    if max(layout) == 1:  # one digit to a box, as on a form
+        layout = [len(stretch) for stretch in _stretches(list(groups), " ")]
+        joints = [joint for joint in joints if joint != " "]
+    return Number(
+        groups[0].start, groups[-1].end, digits, tuple(layout), "".join(joints).replace("~", "-")
+    )

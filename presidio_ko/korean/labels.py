@@ -1,0 +1,124 @@
+"""Find field names in running text, and where the value of each begins."""
+
+import re
+from collections.abc import Iterable
+from enum import Enum, auto
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+from presidio_ko.korean.field_names import (
+    KOREAN_FIELDS,
+    WORD_INITIAL,
+    english_kind,
+    names_a_thing,
+)
+from presidio_ko.korean.hangul import is_syllable
+
+BANKS = """(?:[가-힣A-Z]{0,7}(?:은행|뱅[크킹]|증권|금고)|(?:KB|NH|IBK|SC|KEB)?(?:국민|신한|우리|하나
+    |농협|기업|제일)|수협|신협|축협|우체국|새마을|씨티|시티|카뱅|케뱅|토뱅|토스|카카오|KB|NH|IBK)"""
+
+
+class Form(Enum):
+    """How a value is tied to its label."""
+
+    PROSE = auto()  # 이름은 …, 이름 …
+    MARKED = auto()  # 이름: …, name=…, or the next cell of a form
+    CELL = auto()  # under a column header
+
+
+class Field(NamedTuple):
+    """A label or header of some kind, and the offset at which its value would begin."""
+
+    kind: str
+    label_start: int
+    label_end: int
+    start: int
+    form: Form
+
+
+_IDENTIFIER = r"[A-Za-z][A-Za-z0-9_]*+(?:[-/][A-Za-z][A-Za-z0-9_]*+){0,3}+"
+_WORDS_BEFORE = re.compile(r"(?<![A-Za-z])(?:[A-Za-z']{2,16} ){1,2}$")
+_TAIL = re.compile(
+    r"""
+    (?:의?[ (]{0,3}(?:번[ ]{0,3}호|넘버|코드|값|(?i:no\b\.?|number\b)))?\.?
+    (?:[ ]?(?:[뒷뒤앞][ ]?자리|[1-3](?=[ ]?:)))?
+    (?:[ ]?\([^()0-9\n]{1,14}\)(?=[ ]{0,3}[:=|\t은는]))?
+    (?:\\?["'\]】]|\*\*|`)?
+    (?:은요|는요|이요|으로|[은는이가을를도로요인])?
+    [ ]{0,30}+
+    (?:
+        (?P<mark>=>|[:=]=?|(?<=[A-Za-z])>)(?:\*\*(?=[ ]))?[ \t]{0,30}+(?:\r?\n[ \t]{0,12}+)?
+      | (?P<cell>[|\t│])[ \t]{0,30}+
+      | (?:[-→]|is|(?<=요),)[ ] | \r?\n
+    )?
+    (?:\\?["'“‘]|[(\[<`]|\*\*(?=[^*\s-])){0,2}
+    (?:\#|제[ ]?(?=[0-9]))?
+    """,
+    re.VERBOSE,
+)
+_ISSUER = re.compile(rf"(?:{BANKS}|[가-힣A-Z]{{2,4}}카드)[ ),:/]{{0,3}}\(?(?=[0-9*])", re.VERBOSE)
+
+
+def find_fields(text: str) -> list[Field]:
+    """Every label in `text`, in order. Whether a value follows is for the caller to judge."""
+    fields: list[Field] = []
+    for match in _label_pattern().finditer(text):
+        start, end = match.span()
+        kind = _english(text, start, end) if match.lastgroup else _korean(text, start, end)
+        if kind is None or not (tail := _TAIL.match(text, end)):
+            continue
+        value_start = tail.end()
+        if kind in ("KR_BANK_ACCOUNT", "CREDIT_CARD") and (
+            issuer := _ISSUER.match(text, value_start)
+        ):
+            value_start = issuer.end()
+        if tail["mark"] and fields and start <= fields[-1].start <= end:
+            fields.pop()  # it was left blank, and what follows it is this label
+        form = Form.MARKED if tail["mark"] or tail["cell"] else Form.PROSE
+        fields.append(Field(kind, start, end, value_start, form))
+    return fields
+
+
+def _english(text: str, start: int, end: int) -> str | None:
+    if text[max(0, start - 2) : start] == "</" or text[end : end + 1] == "@":
+        return None
+    name = text[start:end]
+    if text[start - 1 : start] == " " and (
+        before := _WORDS_BEFORE.search(text, max(0, start - 34), start)
+    ):
+        name = before[0] + name
+    return english_kind(name[-64:])
+
+
+def _korean(text: str, start: int, end: int) -> str | None:
+    written = text[start:end]
+    word = written.replace(" ", "").lower()
+    inside_word = is_syllable(text[start - 1 : start])
+    if inside_word and word in WORD_INITIAL:
+        return None
+    # 완성 명령 holds no 성명: a syllable stands alone only in a spaced-out form label.
+    if (inside_word and written[1] == " ") or (
+        written[-2] == " " and len(word) < 4 and is_syllable(text[end : end + 1])
+    ):
+        return None
+    if names_a_thing(text[max(0, start - 8) : start], word):
+        return None
+    return KOREAN_FIELDS[word]
+
+
+@cache
+def _label_pattern() -> re.Pattern[str]:
+    return re.compile(f"{_longest_of(sorted(KOREAN_FIELDS))}|(?P<english>{_IDENTIFIER})")
+
+
+def _longest_of(words: Iterable[str]) -> str:
+    """A pattern for sorted `words` that shares their prefixes and lets spaces into them."""
+    branches = []
+    for first, group in groupby(words, key=lambda word: word[0]):
+        rests = [word[1:] for word in group]
+        branch = f"[{first}{first.upper()}]" if first.isascii() else first
+        if longer := [rest for rest in rests if rest]:
+            branch += f"(?: {{0,6}}+(?:{_longest_of(longer)})){'?' if '' in rests else ''}"
+        branches.append(branch)
+    return "|".join(branches)

@@ -1,0 +1,121 @@
+"""Tie the cells of Markdown, CSV and TSV tables and of SQL INSERT rows to their column names."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from presidio_ko.korean.field_names import kind_of_field
+from presidio_ko.korean.labels import BANKS, Field, Form
+
+_DELIMITERS = "|\t,;"
+_LINE = re.compile(r"[^\r\n]+")
+_RULE = re.compile(r"[ |:+=-]+")
+_CELLS = {
+    delimiter: re.compile(rf'[{delimiter}][ ]*+(?:"([^"]*+)"[ ]*+|([^{delimiter}]*+))')
+    for delimiter in _DELIMITERS
+}
+_NOT_A_HEADER = re.compile(r"[0-9]{3}|[@:=?!]")
+_LONGEST_HEADER_CELL = 40
+_BEFORE_VALUE = re.compile(rf"\*\*(?=\w)|`|\(|{BANKS}[ ]?(?=[0-9])", re.VERBOSE)
+
+_INSERT = re.compile(r"\(([\w\s,`\"\[\].]{1,4000}+)\)\s{0,40}+(?i:values)")
+_SQL_VALUE = re.compile(
+    r"\s*+(?:N?'((?:[^'\\]|''|\\.)*+)'|\"([^\"]*+)\"|([^,()'\"]*+(?:\([^()]*+\))?))\s*+([,)])"
+)
+_SQL_ROW = re.compile(r"\s*+,?\s*+\(")
+
+
+class Tables(NamedTuple):
+    cells: list[Field]
+    # Offsets at which a header cell begins. It is no value of the header to its left.
+    header_cells: set[int]
+
+
+class _Column(NamedTuple):
+    kind: str | None
+    start: int
+    end: int
+
+
+def read_tables(text: str) -> Tables:
+    tables = Tables([], set())
+    if "\n" in text or "\r" in text:
+        _read_delimited(text, tables)
+    if "(" in text:
+        tables.cells.extend(_sql_cells(text))
+    return tables
+
+
+def _read_delimited(text: str, tables: Tables) -> None:
+    columns: list[_Column] = []
+    delimiter = ""
+    for line in _LINE.finditer(text):
+        if _RULE.fullmatch(line[0]):
+            tables.header_cells.update(column.start for column in columns)
+            continue
+        row = _split(line, delimiter) if columns and delimiter in line[0] else []
+        if row and len(row) == len(columns) and not _starts_with_label(text, row):
+            tables.cells.extend(
+                _cell(text, column, start)
+                for column, (start, end) in zip(columns, row, strict=True)
+                if column.kind and start < end
+            )
+            continue
+        delimiter = next((each for each in _DELIMITERS if each in line[0]), "")
+        columns = _header(text, line, delimiter) if delimiter else []
+        if sum(bool(column.kind) for column in columns) * 2 > len(columns):
+            tables.header_cells.update(column.start for column in columns)
+
+
+def _split(line: re.Match[str], delimiter: str) -> list[tuple[int, int]]:
+    # Bars at the edges of a Markdown row open no cell. The delimiter in front opens the first.
+    row = line[0].rstrip(" ").removesuffix("|")
+    if delimiter != "|" or not row.lstrip().startswith("|"):
+        row, offset = delimiter + row, line.start() - 1
+    else:
+        offset = line.start()
+    return [
+        (offset + cell.start(cell.lastindex or 0), offset + cell.end(cell.lastindex or 0))
+        for cell in _CELLS[delimiter].finditer(row)
+    ]
+
+
+def _starts_with_label(text: str, row: list[tuple[int, int]]) -> bool:
+    """A form lays labels down the first column, and has no header."""
+    first = text[row[0][0] : row[0][1]].strip(" *")
+    return not first.isascii() and kind_of_field(first) is not None
+
+
+def _header(text: str, line: re.Match[str], delimiter: str) -> list[_Column]:
+    if _NOT_A_HEADER.search(line[0]):
+        return []
+    cells = _split(line, delimiter)
+    if any(len(text[start:end].strip()) > _LONGEST_HEADER_CELL for start, end in cells):
+        return []
+    columns = [_Column(kind_of_field(text[start:end].strip()), start, end) for start, end in cells]
+    # A comma and a space is how sentences are written, so such a line must prove more.
+    needed = 2 if delimiter in ",;" and f"{delimiter} " in line[0] else 1
+    return columns if sum(bool(column.kind) for column in columns) >= needed else []
+
+
+def _cell(text: str, column: _Column, start: int) -> Field:
+    if before := _BEFORE_VALUE.match(text, start):
+        start = before.end()
+    return Field(column.kind or "", column.start, column.end, start, Form.CELL)
+
+
+def _sql_cells(text: str) -> Iterator[Field]:
+    position = 0
+    while insert := _INSERT.search(text, position):
+        columns = [_Column(kind_of_field(name), *insert.span(1)) for name in insert[1].split(",")]
+        position = insert.end()
+        while row := _SQL_ROW.match(text, position):
+            position = row.end()
+            for column in columns:
+                if not (value := _SQL_VALUE.match(text, position)):
+                    break
+                position = value.end()
+                if column.kind:
+                    yield _cell(text, column, max(map(value.start, (1, 2, 3))))
+                if value[4] == ")":
+                    break

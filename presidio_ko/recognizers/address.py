@@ -1,0 +1,133 @@
+"""Road and lot addresses, each as one span. The model finds bare place names."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from presidio_ko.korean import address_grammar as grammar
+from presidio_ko.korean.labels import Form
+from presidio_ko.korean.page import Page
+from presidio_ko.korean.words import is_ordinary_word
+from presidio_ko.recognizers.rule import HINTED, LABELLED, UNMISTAKABLE, RuleRecognizer
+from presidio_ko.spans import Span
+
+
+class _Patterns(NamedTuple):
+    address: re.Pattern[str]
+    details: re.Pattern[str]
+    place: re.Pattern[str]
+
+
+@cache
+def _patterns() -> _Patterns:
+    """Compiled on first use: the list of districts would slow the import."""
+    address = rf"""(?:{grammar.REGION}[ ]{{0,2}}|(?<![가-힣A-Za-z0-9])(?=[가-힣]))
+        (?:{grammar.STREET}
+          |(?P<home>(?:{grammar.NEIGHBOURHOOD}[ ]?)?(?:{grammar.BUILDING}[ ]?)?)
+        (?=[A-Z0-9]{{1,4}}동[ ]?[0-9]{{1,4}}호)
+          |{grammar.NEIGHBOURHOOD}
+        (?P<named>(?=[ ][가-힣A-Za-z0-9]{{2,16}}[ ][A-Z0-9]{{1,4}}[동호](?![선점]))))"""
+    place = rf"{grammar.PROVINCE}(?:[ ][가-힣]{{1,5}}[시군구](?![가-힣])){{1,2}}(?:[ ][가-힣0-9]{{1,6}}[읍면동리](?![가-힣])){{0,2}}"
+    sources = (address, f"{grammar.DETAIL}{{0,6}}", place)
+    return _Patterns(*(re.compile(source, re.VERBOSE) for source in sources))
+
+
+class KoreanAddressRecognizer(RuleRecognizer):
+    ENTITIES = ("LOCATION",)
+
+    # Every address has one of these, so the full pattern is tried only around them.
+    ANCHOR = re.compile(r"[로길동리가산],?[ ]{0,2}(?:산[ ]?|지하[ ]?)?[0-9]|[0-9][동호]")
+    REACH_BEFORE, REACH_AFTER = 60, 60
+    HAS_UNIT = re.compile("[0-9][호층]|[0-9]동|[동리]\\)|[동리],")
+    NUMBERED_ROAD = re.compile("[0-9] ?[가-힣]{0,2}길")
+    LIVING = re.compile(
+        r"(?:에서?|으?로)? ?(?:살[아고았]|사는|삽니|거주|소재|위치|이사|배[달송]|번지)"
+    )
+    ADVERB = re.compile(
+        "(?:그|이|제|멋|맘|마음|뜻|순서|차례|예정|계획|사실|[는은한된신진준른던])대로(?![0-9])"
+    )
+
+    def read(self, page: Page) -> Iterator[Span]:
+        fields = page.fields("LOCATION")
+        for field in fields:
+            if field.form is not Form.PROSE and (
+                place := _patterns().place.match(page.text, field.start)
+            ):
+                yield Span(*place.span(), "LOCATION", HINTED)
+        if not page.has_digits:
+            return
+        position = 0
+        for start, end in self._stretches(page.text):
+            position = max(position, start)
+            while match := _patterns().address.search(page.text, position, end):
+                span = self._address(page, match)
+                position = span.end if span else match.start() + 1
+                if span:
+                    yield span
+
+    def _stretches(self, text: str) -> list[tuple[int, int]]:
+        stretches: list[tuple[int, int]] = []
+        for anchor in self.ANCHOR.finditer(text):
+            start = max(0, anchor.start() - self.REACH_BEFORE)
+            if stretches and start <= stretches[-1][1]:
+                start = stretches.pop()[0]
+            stretches.append((start, anchor.end() + self.REACH_AFTER))
+        return stretches
+
+    def _address(self, page: Page, match: re.Match[str]) -> Span | None:
+        text, start = page.text, match.start()
+        has_region = bool(match["province"] or match["district"])
+        if not has_region and self._begins_later(page, match):
+            return None
+        if not has_region:
+            # 주소는응암동 12-3: the label is no part of the name.
+            glued = range(start, min(match.end(), start + 8))
+            start = next((at for at in glued if page.label_of(at) == "LOCATION"), start)
+        details = _patterns().details.match(text, match.end())
+        end = details.end() if details else match.end()
+        if start == match.end():
+            return None
+        if page.label_of(start) == "LOCATION" and (has_region or not self.ADVERB.search(match[0])):
+            return Span(start, end, "LOCATION", LABELLED)
+        if match["district"] or match["districts"] or len(match["province"] or "") > 4:
+            return Span(start, end, "LOCATION", UNMISTAKABLE)
+        if self._is_street(match) and self._is_supported(match, text, end):
+            return Span(start, end, "LOCATION", HINTED)
+        return None
+
+    @staticmethod
+    def _begins_later(page: Page, match: re.Match[str]) -> bool:
+        """In text without spaces, whether a region begins inside what was taken for a road."""
+        for start in range(match.start() + 1, min(match.end(), match.start() + 14)):
+            if page.text[start - 1] == " ":
+                break
+            later = _patterns().address.match(page.text, start)
+            if later and (later["districts"] or later["district"]):
+                return True
+        return False
+
+    def _is_street(self, match: re.Match[str]) -> bool:
+        """Many adverbs end in 로 and many nouns in 동 or 리."""
+        name = match["road"] or match["village"]
+        if name is None:
+            return True
+        number = match["number"] or match["lot"] or ""
+        if "번지" in number or self.NUMBERED_ROAD.search(name):
+            return True
+        return not self.ADVERB.search(name) and not is_ordinary_word(name)
+
+    def _is_supported(self, match: re.Match[str], text: str, end: int) -> bool:
+        """Without a district, something else must show that this is an address."""
+        name = match["road"] or match["village"]
+        if name is None:
+            return bool(match["home"] or match["province"])
+        number = match["number"] or match["lot"] or ""
+        if "번지" in number or self.HAS_UNIT.search(text, match.end(), end):
+            return True
+        if self.NUMBERED_ROAD.search(name):
+            return bool(number) or "번길" in name
+        if len(name) < 3 or is_ordinary_word(name.removesuffix("로")):
+            return False
+        located = match["province"] or self.LIVING.match(text, end) or name.endswith("대로")
+        return bool(located or ("-" in number and not name.endswith(("리", "가"))))

@@ -1,0 +1,105 @@
+"""Logins, staff, subscriber and member numbers, serials and postal codes: known by their label."""
+
+import re
+from collections.abc import Iterator
+from typing import ClassVar
+
+from presidio_ko.korean.digit_runs import Number
+from presidio_ko.korean.field_names import BARE_ID, english_kind
+from presidio_ko.korean.labels import Field, Form
+from presidio_ko.korean.page import Page
+from presidio_ko.recognizers.rule import (
+    HINTED,
+    LABEL_ONLY,
+    LABELLED,
+    LIKELY,
+    NumberRecognizer,
+    Verdict,
+    labelled_values,
+)
+from presidio_ko.spans import Span
+
+_CODE = re.compile(
+    r"""(?![0-9]{4}[-./][0-9]{2}[-./][0-9]{2}(?![0-9-]))(?=[A-Za-z_-]{0,24}[0-9])(?=[\w*-]{3})
+    [A-Za-z0-9][A-Za-z0-9*]{0,63}+(?:[-_][A-Za-z0-9*]{1,40}+){0,7}+
+    (?![년월개명건원자@]|[.,][0-9]{1,3}\b)""",
+    re.VERBOSE | re.ASCII,
+)
+_POSTAL_CODE = r"(?:[0-9]{5}|[0-9]{3}-[0-9]{3})(?![0-9]|-[0-9])"
+
+
+class KoreanIdentifierRecognizer(NumberRecognizer):
+    ENTITIES = (
+        "USER_ID",
+        "EMPLOYEE_ID",
+        "SUBSCRIBER_ID",
+        "GENERIC_ID",
+        "DEVICE_SERIAL",
+        "KR_POSTAL_CODE",
+    )
+
+    CODED = ("EMPLOYEE_ID", "SUBSCRIBER_ID", "GENERIC_ID", "DEVICE_SERIAL")
+    VALUES: ClassVar = {**dict.fromkeys(CODED, _CODE), "KR_POSTAL_CODE": re.compile(_POSTAL_CODE)}
+    MARKED_POSTAL_CODE = re.compile(
+        rf"(?:\(우\)|\(우[ :.]|(?<![가-힣])우[):.]|〒)[ ]?({_POSTAL_CODE})"
+    )
+    LOGIN = re.compile(
+        r"@?([A-Za-z0-9_][A-Za-z0-9_*]{1,39}+(?:[.-][A-Za-z0-9_*]{1,30}+){0,3}+)"
+        r"(?![@(년월개명자]|://)"
+    )
+    HANDLE = re.compile(
+        r"(?:인스타(?:그램)?|트위터|텔레(?:그램)?|카톡|틱톡|스레드|디스코드)[^@\n]{0,10}"
+        r"(?<![A-Za-z0-9])@([A-Za-z0-9_](?:[A-Za-z0-9_.]{1,28}[A-Za-z0-9_]))"
+    )
+    # A word that no dictionary has: small letters, then digits.
+    LOGIN_SHAPE = re.compile(
+        r"(?<![A-Za-z0-9_@./-])[a-z][a-z_.]{2,24}+[0-9]{1,8}+[a-z_]{0,12}+(?![A-Za-z0-9@]|[.-]\w)",
+        re.ASCII,
+    )
+    ADDRESSED = re.compile(" ?(?:회원|고객)?님")
+    NOT_LOGINS = frozenset(
+        ("null", "none", "nil", "true", "false", "undefined", "string", "str", "int", "number",
+         "unknown", "anonymous", "and", "the", "not", "failed", "success", "error", "api")
+    )  # fmt: skip
+
+    def judge(self, number: Number, text: str) -> Verdict:
+        if number.label in self.CODED and number.spoken:
+            return number.label, LABEL_ONLY
+        if number.label is None and not number.grouped:
+            return next(((kind, LIKELY) for kind in self.CODED if kind in number.hints), None)
+        return None
+
+    def read_others(self, page: Page) -> Iterator[Span]:
+        text = page.text
+        yield from labelled_values(page, self.VALUES, LABEL_ONLY)
+        for field in page.fields("USER_ID", BARE_ID):
+            if (login := self.LOGIN.match(text, field.start)) and self._is_login(login, field):
+                yield Span(*login.span(1), "USER_ID", HINTED if login[1].isdigit() else LABELLED)
+        for match in self.LOGIN_SHAPE.finditer(text) if page.has_digits else ():
+            if "USER_ID" in page.hints(*match.span()) or self.ADDRESSED.match(text, match.end()):
+                yield Span(*match.span(), "USER_ID", HINTED)
+        for match in self.HANDLE.finditer(text) if "@" in text else ():
+            yield Span(*match.span(1), "USER_ID", HINTED)
+        for match in self.MARKED_POSTAL_CODE.finditer(text) if page.has_digits else ():
+            yield Span(*match.span(1), "KR_POSTAL_CODE", LABELLED)
+
+    def _is_login(self, login: re.Match[str], field: Field) -> bool:
+        value, text = login[1], login.string
+        if len(value) < 3 or value.lower() in self.NOT_LOGINS:
+            return False
+        label = text[field.label_start : field.label_end]
+        has_digit = any(map(str.isdigit, value))
+        if field.kind == BARE_ID:
+            return bool(self.LOGIN_SHAPE.fullmatch(value)) or (
+                label == "ID"
+                and text[field.start - 1] not in "`<"
+                and value.islower()
+                and value[0].isalpha()
+                and len(value) > 4
+            )
+        if not has_digit and english_kind(value):
+            return False  # the next label, or a variable: user = userId
+        if field.form is Form.PROSE:
+            return (has_digit and len(value) > 3) or (not label.isascii() and value.islower())
+        # In code, a bare word after a spaced "=" or a member access is a variable.
+        return has_digit or not label.isascii() or text[field.start - 2 : field.start] != "= "
