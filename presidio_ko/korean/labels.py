@@ -53,7 +53,7 @@ _TAIL = re.compile(
       | (?:[-→]|is|(?<=요),)[ ] | \r?\n
     )?
     (?:\\?["'“‘]|[(\[<`]|\*\*(?=[^*\s-])){0,2}
-    (?:\#|제[ ]?(?=[0-9]))?
+    (?:\#|제[ ]?(?=[0-9-]{3}))?
     """,
     re.VERBOSE,
 )
@@ -66,6 +66,8 @@ def find_fields(text: str) -> list[Field]:
     for match in _label_pattern().finditer(text):
         start, end = match.span()
         kind = _english(text, start, end) if match.lastgroup else _korean(text, start, end)
+        if kind == "PHONE_NUMBER":
+            end = start + len(match[0].rstrip("0123456789"))  # TEL02-345-6789
         if kind is None or not (tail := _TAIL.match(text, end)):
             continue
         value_start = tail.end()

@@ -22,14 +22,7 @@ class _Patterns(NamedTuple):
 @cache
 def _patterns() -> _Patterns:
     """Compiled on first use: the list of districts would slow the import."""
-    address = rf"""(?:{grammar.REGION}[ ]{{0,2}}|(?<![가-힣A-Za-z0-9])(?=[가-힣]))
-        (?:{grammar.STREET}
-          |(?P<home>(?:{grammar.NEIGHBOURHOOD}[ ]?)?(?:{grammar.BUILDING}[ ]?)?)
-        (?=[A-Z0-9]{{1,4}}동[ ]?[0-9]{{1,4}}호)
-          |{grammar.NEIGHBOURHOOD}
-        (?P<named>(?=[ ][가-힣A-Za-z0-9]{{2,16}}[ ][A-Z0-9]{{1,4}}[동호](?![선점]))))"""
-    place = rf"{grammar.PROVINCE}(?:[ ][가-힣]{{1,5}}[시군구](?![가-힣])){{1,2}}(?:[ ][가-힣0-9]{{1,6}}[읍면동리](?![가-힣])){{0,2}}"
-    sources = (address, f"{grammar.DETAIL}{{0,6}}", place)
+    sources = (grammar.ADDRESS, grammar.DETAILS, grammar.PLACE)
     return _Patterns(*(re.compile(source, re.VERBOSE) for source in sources))
 
 

@@ -50,7 +50,7 @@ class KoreanCardRecognizer(NumberRecognizer):
     SHORT_EXPIRY = re.compile(r"(?:0[1-9]|1[0-2])/[2-4][0-9]")
     AFTER_NUMBER = re.compile(
         rf"[ ,/|(]{{1,3}}({SHORT_EXPIRY.pattern})(?![0-9/])"
-        r"(?:[ ,/|]{{1,3}}([0-9]{{3}})(?![0-9,.원]))?"
+        r"(?:[ ,/|]{1,3}([0-9]{3})(?![0-9,.원]))?"
     )
     BACK_OF_CARD = re.compile(
         r"(?:뒷면|뒤에?|(?i:cv[cv]))[^0-9\n]{0,8}(?:세|3) ?자리[^0-9\n]{0,8}"

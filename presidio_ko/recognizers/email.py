@@ -23,6 +23,7 @@ class KoreanEmailRecognizer(RuleRecognizer):
         re.VERBOSE,
     )
     PROVIDER = re.compile(r"(?i:naver|gmail|daum|hanmail|nate|kakao|hotmail)|네이버|지메일|한메일")
+    URL_LOGIN = re.compile(r"://[^\s/:]*+:$")
     # logo@2x.png
     FILE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".js", ".css")
 
@@ -35,6 +36,8 @@ class KoreanEmailRecognizer(RuleRecognizer):
             if not local:
                 continue
             start = sign.start() - local.end()
+            if self.URL_LOGIN.search(text, max(0, start - 70), start):
+                continue
             domain = self.DOMAIN.match(text, sign.end())
             if domain and sign[0] == " @" and not self.PROVIDER.match(text, sign.end()):
                 continue  # a mention: 안녕 @min.su

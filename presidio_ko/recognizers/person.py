@@ -73,7 +73,8 @@ class KoreanNameFieldRecognizer(RuleRecognizer):
         if field.form is Form.PROSE:
             # Without a colon only a form's own label will do: 성명 홍길동.
             apart = (
-                not text[field.label_end : field.start].strip() and field.start > field.label_end
+                not text[field.label_end : field.start].strip(" \t|")
+                and field.start > field.label_end
             )
             name = self.NAME.match(text, field.start) if asks_for_name and apart else None
             if name and is_surely_name(name[0]):

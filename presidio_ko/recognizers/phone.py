@@ -66,6 +66,8 @@ class KoreanPhoneRecognizer(NumberRecognizer):
             return UNMISTAKABLE if number.dashed or hinted else HINTED
         if hinted:
             return HINTED
+        if digits.startswith("010") and number.layout[0] == 3 and number.layout != (3, 2, 6):
+            return POSSIBLE
         return LIKELY if len(number.layout) <= 2 and "." not in number.joints else None
 
     def _irregular_score(self, number: Number, hinted: bool) -> float | None:

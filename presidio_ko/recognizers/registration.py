@@ -57,7 +57,7 @@ class KoreanRegistrationRecognizer(NumberRecognizer):
         if number.is_near("KR_CRN") and not checked:
             return "KR_CRN", HINTED
         corporate = digits[4:6] in self.COMPANY_KINDS and checksums.passes_corporate_check(digits)
-        if number.grouped and corporate and not checked and (not dated or digits[6] == "0"):
+        if number.grouped and corporate and (not dated or digits[6] == "0"):
             return "KR_CRN", LIKELY
         if number.grouped or number.spoken:
             if dated:
