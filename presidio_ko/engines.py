@@ -60,7 +60,7 @@ def register() -> None:
     """Let Presidio's YAML name our recognizers, and give every new engine our operators."""
     if find_spec("presidio_analyzer"):
         # The registry finds a recognizer by class name among those already imported.
-        import_module("presidio_ko.recognizers.combined")
+        import_module("presidio_ko.recognizers.configured")
     if find_spec("presidio_anonymizer"):
         from presidio_ko.operators.registry import register_operators
 

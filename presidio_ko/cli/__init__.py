@@ -6,12 +6,15 @@ from typing import Annotated
 import typer
 
 from presidio_ko import __version__
-from presidio_ko.cli import evaluate, model
+from presidio_ko.cli import conf, evaluate, model, serve
 from presidio_ko.errors import PresidioKoError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(evaluate.evaluate)
+app.add_typer(conf.app, name="conf")
 app.add_typer(model.app, name="model")
+app.command()(serve.serve)
+app.add_typer(serve.api_keys_app, name="api-keys")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,118 @@
+"""Add Korean to an analyzer configuration, and leave its other languages as they are."""
+
+from pathlib import Path
+from typing import Any
+
+from presidio_ko.engines import LANGUAGE
+from presidio_ko.errors import ConfigurationError
+from presidio_ko.presidio_conf.reading import LANGUAGES, NLP, REGISTRY, Section, Tell, class_name
+from presidio_ko.recognizers.combined import KoreanPiiRecognizer
+from presidio_ko.recognizers.configured import ConfiguredKoreanRecognizer
+
+_OURS = (ConfiguredKoreanRecognizer.__name__, KoreanPiiRecognizer.__name__)
+# Ours finds these types too. Beside it they add overlapping findings, such as a driver's licence
+# at score 1.0 on a bank account, and Presidio settles no overlaps between recognizers.
+_SUPERSEDED = {
+    "CreditCardRecognizer",
+    "EmailRecognizer",
+    "IpRecognizer",
+    "KrBrnRecognizer",
+    "KrDriverLicenseRecognizer",
+    "KrFrnRecognizer",
+    "KrPassportRecognizer",
+    "KrRrnRecognizer",
+    "MacAddressRecognizer",
+    "PhoneRecognizer",
+    "UrlRecognizer",
+    "UsSsnRecognizer",
+}
+_SPACY_ENGINES = ("spacy", "slim")
+
+
+def with_korean(conf: Section, blank_pipeline: Path, tell: Tell) -> Section:
+    """`conf` serving `ko` too. If spaCy needs a pipeline for it, that is `blank_pipeline`."""
+    former = conf[LANGUAGES]
+    languages = list(dict.fromkeys([*former, LANGUAGE]))
+    nlp = _nlp_with_korean(conf[NLP], former, blank_pipeline, tell)
+
+    kept = (_confined(each, former, tell) for each in conf[REGISTRY]["recognizers"])
+    recognizers = [each for each in kept if each is not None]
+    if not _runs_on_korean(recognizers, *_OURS):
+        recognizers.append(_korean_entry(ConfiguredKoreanRecognizer.__name__))
+    if uses_pipeline(nlp, blank_pipeline) and not _runs_on_korean(recognizers, "SpacyRecognizer"):
+        # Presidio insists on one for each language. The one that it would add declares DATE_TIME
+        # and ORGANIZATION, and so would switch those opt-in types on for every request.
+        recognizers.append({**_korean_entry("SpacyRecognizer"), "supported_entities": ["PERSON"]})
+
+    if conf.get("default_score_threshold"):
+        tell("default_score_threshold applies to Korean too: findings below it are dropped.")
+    registry = {**conf[REGISTRY], LANGUAGES: list(languages), "recognizers": recognizers}
+    rest = {key: value for key, value in conf.items() if key not in (LANGUAGES, NLP, REGISTRY)}
+    return {LANGUAGES: languages, **rest, NLP: nlp, REGISTRY: registry}
+
+
+def uses_pipeline(nlp: Section, pipeline: Path) -> bool:
+    return any(model["model_name"] == str(pipeline) for model in nlp["models"])
+
+
+def _nlp_with_korean(nlp: Section, former: list[str], blank_pipeline: Path, tell: Tell) -> Section:
+    # The pipeline of an earlier export gives way to this one's.
+    models = [m for m in nlp["models"] if Path(str(m["model_name"])).name != blank_pipeline.name]
+    served = [model["lang_code"] for model in models]
+    if missing := [each for each in former if each not in (*served, LANGUAGE)]:
+        raise ConfigurationError(
+            f"No NLP model is set for {', '.join(missing)}. Give your NLP file as --base too."
+        )
+    engine = nlp["nlp_engine_name"]
+    if LANGUAGE in served:
+        if engine != "no_op":
+            tell("Your NLP model for ko stays. What it finds may overlap our findings.")
+    elif engine in (*_SPACY_ENGINES, "no_op"):
+        name = str(blank_pipeline) if engine in _SPACY_ENGINES else "none"
+        models.append({"lang_code": LANGUAGE, "model_name": name})
+    else:
+        raise ConfigurationError(
+            "Korean can join only the NLP engines spacy, slim and no_op: the others would need a "
+            "Korean model of their own. Export without --base and run a second analyzer, or call "
+            "presidio_ko.add_korean(analyzer) in Python."
+        )
+    return {**nlp, "models": models}
+
+
+def _confined(recognizer: Any, former: list[str], tell: Tell) -> Any:
+    """The entry, kept from spreading to Korean or from doubling ours. None if nothing is left."""
+    name = class_name(recognizer)
+    if name is None:
+        return recognizer  # the user's own patterns, if they name no language, are for all
+    if not recognizer.get("enabled", True):
+        # Presidio removes every instance of a class that any entry disables.
+        return None if name in _OURS else recognizer
+
+    entry = dict(recognizer)
+    if not entry.get(LANGUAGES):
+        entry.pop("supported_language", None)  # Presidio ignores it for a class
+        context = entry.pop("context", None)
+        entry[LANGUAGES] = [
+            {"language": each, "context": list(context)} if context else each for each in former
+        ]
+    if name in _SUPERSEDED and LANGUAGE in map(_code, entry[LANGUAGES]):
+        tell(f"{name} no longer runs for ko: ours finds that type.")
+        entry[LANGUAGES] = [each for each in entry[LANGUAGES] if _code(each) != LANGUAGE]
+    return entry if entry[LANGUAGES] else None
+
+
+def _runs_on_korean(recognizers: list[Any], *names: str) -> bool:
+    return any(
+        class_name(each) in names
+        and each.get("enabled", True)
+        and LANGUAGE in map(_code, each[LANGUAGES])
+        for each in recognizers
+    )
+
+
+def _code(language: str | dict[str, str]) -> str:
+    return language if isinstance(language, str) else language["language"]
+
+
+def _korean_entry(name: str) -> Section:
+    return {"name": name, "type": "predefined", LANGUAGES: [LANGUAGE]}
