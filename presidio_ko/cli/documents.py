@@ -2,46 +2,58 @@
 
 import json
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
 from presidio_ko.cli import options
-from presidio_ko.errors import InputError
+from presidio_ko.errors import ConfigurationError
 
-Source = Annotated[Path, typer.Argument(metavar="[PATH|-]", help="A text file, or - for stdin.")]
-Output = Annotated[Path | None, typer.Option("-o", "--output", help="Default: stdout.")]
-_STDIN = Path("-")
+if TYPE_CHECKING:
+    from presidio_ko.runs.report import FileReport, RunReport
+
+Source = Annotated[
+    str, typer.Argument(metavar="[PATH|-]", help="A file or a folder, or - for stdin.")
+]
+Output = Annotated[
+    str | None, typer.Option("-o", "--output", help="A file or a folder. Default: stdout.")
+]
+Format = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        help="text, csv, json, jsonl, xlsx, docx, hwpx, pdf or hwp. Default: by file name.",
+    ),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        help="Of text files, which are then streamed. Default: UTF-8, UTF-16 or CP949.",
+    ),
+]
+Jobs = Annotated[int, typer.Option("--jobs", "-j", min=1, help="Files to work on at once.")]
 
 
 def analyze(
-    source: Source = _STDIN,
-    policy: options.Policy = None,
+    source: Source = "-",
     model: options.Model = None,
     entities: options.Entities = None,
-    threads: options.Threads = None,
-) -> None:
-    """Print a JSON line for each finding: its type, place and score, never its value."""
-    deid = options.build_deidentifier(
-        policy=policy, model=model, entities=entities, threads=threads
-    )
-    for span in next(deid.analyze_many([_read(source)[0]])):
-        typer.echo(json.dumps(span._asdict()))
-
-
-def anonymize(
-    source: Source = _STDIN,
-    output: Output = None,
     policy: options.Policy = None,
     vault: options.Vault = None,
     key_file: options.KeyFile = None,
     tenant: options.Tenant = None,
-    model: options.Model = None,
-    entities: options.Entities = None,
+    format: Format = None,
+    encoding: Encoding = None,
+    jobs: Jobs = 1,
     threads: options.Threads = None,
 ) -> None:
-    """Replace personal values as the policy says."""
+    """Print a JSON line for each finding: its type, place and score, never its value."""
+    from presidio_ko.runs.files import analyze_files
+
     deid = options.build_deidentifier(
         policy=policy,
         vault=vault,
@@ -51,39 +63,182 @@ def anonymize(
         entities=entities,
         threads=threads,
     )
-    text, encoding = _read(source)
-    _write(deid.anonymize(text).text.encode(encoding), source, output)
+    in_folder = Path(source).is_dir()
+    with _progress(source, prints=True) as advance:
+
+        def print_findings(file: "FileReport", total: int) -> None:
+            name = {"file": file.name} if in_folder else {}
+            for finding in file.findings:
+                print(json.dumps({**finding, **name}, ensure_ascii=False))
+            file.findings.clear()
+            advance(file, total)
+
+        report = analyze_files(
+            deid,
+            _input(source),
+            format=format,
+            encoding=encoding,
+            jobs=jobs,
+            progress=print_findings,
+        )
+    _conclude(report, summary=in_folder)
+
+
+def anonymize(
+    source: Source = "-",
+    output: Output = None,
+    policy: options.Policy = None,
+    vault: options.Vault = None,
+    key_file: options.KeyFile = None,
+    tenant: options.Tenant = None,
+    model: options.Model = None,
+    entities: options.Entities = None,
+    format: Format = None,
+    encoding: Encoding = None,
+    drop_images: Annotated[
+        bool, typer.Option("--drop-images", help="Remove images, which are never read.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the report, and write no document or token.")
+    ] = False,
+    report_path: Annotated[
+        Path | None, typer.Option("--report", help="Write counts by file and entity, as JSON.")
+    ] = None,
+    jobs: Jobs = 1,
+    threads: options.Threads = None,
+) -> None:
+    """Replace personal values as the policy says, and keep the format."""
+    from presidio_ko.runs.files import anonymize_files
+    from presidio_ko.runs.outputs import atomic_file
+
+    if report_path:
+        _check_report_path(report_path, source, output)
+    deid = options.build_deidentifier(
+        policy=policy,
+        vault=vault,
+        key_file=key_file,
+        tenant=tenant,
+        model=model,
+        entities=entities,
+        threads=threads,
+    )
+    with _progress(source, prints=output in (None, "-")) as advance:
+        report = anonymize_files(
+            deid,
+            _input(source),
+            None if dry_run else _output(output),
+            format=format,
+            encoding=encoding,
+            drop_images=drop_images,
+            jobs=jobs,
+            progress=advance,
+        )
+    as_json = json.dumps(report.to_dict(), ensure_ascii=False, indent=2)
+    if report_path:
+        with atomic_file(report_path) as file:
+            file.write(f"{as_json}\n".encode())
+    elif dry_run:
+        typer.echo(as_json)
+    _conclude(report, summary=dry_run or output not in (None, "-"))
 
 
 def restore(
-    source: Source = _STDIN,
+    source: Source = "-",
     output: Output = None,
     vault: options.Vault = None,
     key_file: options.KeyFile = None,
     tenant: options.Tenant = None,
+    entities: Annotated[
+        str | None, typer.Option("--entities", help="Types to restore, as A,B. Default: all.")
+    ] = None,
+    fix_particles: Annotated[
+        bool, typer.Option("--fix-particles", help="Make 은/는, 이/가 and so on fit the originals.")
+    ] = False,
+    format: Format = None,
+    encoding: Encoding = None,
+    jobs: Jobs = 1,
 ) -> None:
     """Put the originals back in place of this vault's tokens."""
+    from presidio_ko.runs.files import restore_files
+
     deid = options.build_deidentifier(
-        vault=vault, key_file=key_file, tenant=tenant, create_vault=False
+        policy="placeholder", vault=vault, key_file=key_file, tenant=tenant, create_vault=False
     )
-    text, encoding = _read(source)
-    _write(deid.restore(text).text.encode(encoding), source, output)
+    with _progress(source, prints=output in (None, "-")) as advance:
+        report = restore_files(
+            deid,
+            _input(source),
+            _output(output),
+            entities=entities,
+            fix_particles=fix_particles,
+            format=format,
+            encoding=encoding,
+            jobs=jobs,
+            progress=advance,
+        )
+    _conclude(report, summary=output not in (None, "-"))
 
 
-def _read(source: Path) -> tuple[str, str]:
-    from charset_normalizer import from_bytes
-
-    data = sys.stdin.buffer.read() if source == _STDIN else source.read_bytes()
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=100).best()
-    if match is None:
-        raise InputError("The input is not UTF-8, UTF-16 or CP949.")
-    return str(match), match.encoding
+def _input(source: str) -> str | IO[bytes]:
+    return sys.stdin.buffer if source == "-" else _not_blank(source)
 
 
-def _write(data: bytes, source: Path, output: Path | None) -> None:
-    if output is None:
-        sys.stdout.buffer.write(data)
-    elif output.exists() and source != _STDIN and output.samefile(source):
-        raise InputError("The output would replace the input. Give -o another name.")
-    else:
-        output.write_bytes(data)
+def _output(output: str | None) -> str | IO[bytes]:
+    return sys.stdout.buffer if output is None or output == "-" else _not_blank(output)
+
+
+def _not_blank(path: str) -> str:
+    if not path:  # an unset shell variable would stand for the current folder
+        raise ConfigurationError("A path is empty.")
+    return path
+
+
+def _check_report_path(path: Path, source: str, output: str | None) -> None:
+    from presidio_ko.runs.plan import is_same_file, make_plan
+
+    target = output if output and output != "-" else None
+    for task in make_plan(_input(source), target, None).tasks:
+        if is_same_file(path, task.source) or is_same_file(path, task.target):
+            raise ConfigurationError("The report would replace a document. Give it another name.")
+
+
+@contextmanager
+def _progress(source: str, *, prints: bool) -> Iterator[Callable[["FileReport", int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    # Results for the terminal would be drawn over.
+    shown = sys.stderr.isatty() and source != "-" and not (prints and sys.stdout.isatty())
+    with Progress(
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        disable=not shown,
+    ) as progress:
+        bar = progress.add_task("", total=None)
+        yield lambda _, total: progress.update(bar, total=total, advance=1)
+
+
+def _conclude(report: "RunReport", *, summary: bool) -> None:
+    def say(message: str) -> None:
+        typer.echo(message, err=True)
+
+    for file in report.files:
+        for warning in file.warnings:
+            say(f"warning: {_subject(file)}{warning}")
+    for file in report.failed:
+        say(f"error: {_subject(file)}{file.error}")
+    if summary and (len(report.files) != 1 or not report.failed):
+        statuses = [file.status for file in report.files]
+        files = ", ".join(f"{statuses.count(s)} {s}" for s in ("done", "unchanged", "failed"))
+        counts = ", ".join(f"{entity} {n}" for entity, n in report.counts.items())
+        say(f"Files: {files}. Values: {counts or 'none'}.")
+    if report.failed:
+        raise typer.Exit(1)
+
+
+def _subject(file: "FileReport") -> str:
+    return "stdin: " if file.name == "-" else f"{file.name}: "

@@ -1,0 +1,1 @@
+"""XLSX, DOCX and HWPX: archives of XML, edited in place so that formatting stays."""

@@ -1,0 +1,71 @@
+"""Which format a file has. Each format's module, and its libraries, load on first use."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import PurePath
+
+from presidio_ko.errors import InputError
+from presidio_ko.extras import require_extra
+from presidio_ko.formats.editing import Job
+from presidio_ko.validation import unknown
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    module: str
+    function: str
+    suffixes: str
+    libraries: tuple[str, ...] = ()
+    is_archive: bool = False
+    becomes_text: bool = False
+
+    def rewrite(self, job: Job) -> None:
+        require_extra("files", *self.libraries)
+        module = import_module(f"presidio_ko.formats.{self.module}")
+        rewrite: Callable[[Job], None] = getattr(module, self.function)
+        rewrite(job)
+
+
+FORMATS = {
+    each.name: each
+    for each in (
+        Format("text", "text", "rewrite_text", "txt text md markdown log sql srt vtt"),
+        Format("csv", "delimited", "rewrite_delimited", "csv tsv tab"),
+        Format("json", "json_text", "rewrite_json", "json"),
+        Format("jsonl", "json_text", "rewrite_json_lines", "jsonl ndjson"),
+        Format("xlsx", "office.xlsx", "rewrite_xlsx", "xlsx", ("lxml", "openpyxl"), True),
+        Format("docx", "office.docx", "rewrite_docx", "docx", ("lxml",), True),
+        Format("hwpx", "office.hwpx", "rewrite_hwpx", "hwpx", ("lxml",), True),
+        Format("pdf", "extracted", "rewrite_pdf", "pdf", ("pypdfium2",), becomes_text=True),
+        Format("hwp", "extracted", "rewrite_hwp", "hwp", ("syhwp",), becomes_text=True),
+    )
+}
+_BY_SUFFIX = {suffix: each for each in FORMATS.values() for suffix in each.suffixes.split()}
+_SAVE_AS = {
+    **dict.fromkeys(("xls", "xlsm", "xlsb", "ods", "cell"), "XLSX"),
+    **dict.fromkeys(("doc", "docm", "rtf", "odt"), "DOCX"),
+    **dict.fromkeys(("ppt", "pptx", "show"), "PDF"),
+}
+# As in app.log.1 and app.log.2026-03-01.
+_ROTATION = re.compile(r"(?<=\.log)[._-][\d._-]+$")
+
+
+def format_named(name: str) -> Format:
+    key = name.lower().lstrip(".")
+    if found := FORMATS.get(key) or _BY_SUFFIX.get(key):
+        return found
+    raise unknown("format", name, FORMATS)
+
+
+def format_of(path: PurePath) -> Format:
+    suffix = PurePath(_ROTATION.sub("", path.name.lower())).suffix[1:]
+    if not suffix:
+        return FORMATS["text"]
+    if suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[suffix]
+    if suffix in _SAVE_AS:
+        raise InputError(f"Files of type .{suffix} are not read. Save it as {_SAVE_AS[suffix]}.")
+    raise InputError("Its type is unknown. If it is plain text, give --format text.")

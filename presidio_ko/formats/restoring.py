@@ -1,0 +1,60 @@
+"""The editor that puts originals back."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from os.path import commonprefix
+from typing import TYPE_CHECKING
+
+from presidio_ko.formats.columns import Columns
+from presidio_ko.formats.editing import Edit, Editor, Piece
+from presidio_ko.own_tokens import own_tokens
+from presidio_ko.policy import Policy
+from presidio_ko.spans import Span
+
+if TYPE_CHECKING:
+    from presidio_ko.pipeline import Deidentifier
+
+_UNRESOLVED = "Tokens that are unknown, foreign, altered or erased stay as they are"
+
+
+class Restorer(Editor):
+    def __init__(
+        self, deid: "Deidentifier", *, entities: str | Iterable[str] | None, fix_particles: bool
+    ) -> None:
+        # With no policy and no entity, no column is kept or gains a search token.
+        super().__init__(Columns(Policy(), ()))
+        self._deid, self._entities, self._fix_particles = deid, entities, fix_particles
+        self._unresolved = 0
+
+    def find(self, pieces: Sequence[Piece]) -> list[list[Span]]:
+        """Where the tokens stand. Their types are only known once they are restored."""
+        tokens = own_tokens([piece.text for piece in pieces], self._deid.vault)
+        return [[Span(token.start, token.end, "", 1.0) for token in own] for own in tokens]
+
+    def replace(self, pieces: Sequence[Piece], findings: Sequence[list[Span]]) -> list[list[Edit]]:
+        # Cut before each token, so that each edit is one token and text around it keeps its style.
+        cuts = [
+            (index, start, piece.text[start:end], token_length)
+            for index, (piece, tokens) in enumerate(zip(pieces, findings, strict=True))
+            for (start, token_length), (end, _) in pairwise(
+                [(0, 0), *((t.start, t.end - t.start) for t in tokens), (len(piece.text), 0)]
+            )
+            if start < end
+        ]
+        result = self._deid.restore(
+            [cut[2] for cut in cuts], entities=self._entities, fix_particles=self._fix_particles
+        )
+        self.counts.update(result.restored)
+        if result.unresolved:
+            self._note_unresolved(result.unresolved)
+        edits: list[list[Edit]] = [[] for _ in pieces]
+        for (index, start, old, token_length), new in zip(cuts, result.text, strict=True):
+            if new != old:
+                same = len(commonprefix([old[max(1, token_length) :][::-1], new[::-1]]))
+                edits[index].append(Edit(start, start + len(old) - same, new[: len(new) - same]))
+        return edits
+
+    def _note_unresolved(self, more: int) -> None:
+        self._unresolved += more
+        self.warnings[:] = [each for each in self.warnings if not each.startswith(_UNRESOLVED)]
+        self.warn(f"{_UNRESOLVED} ({self._unresolved}).")

@@ -1,0 +1,128 @@
+"""Where the value stands in a cell whose column says what it is.
+
+`is_whole_value` is strict, since such a cell is not scanned. `likely_values` is lenient: it is the
+net under the scan of a cell that holds something more, or something else.
+"""
+
+import re
+from collections.abc import Iterator
+
+from presidio_ko.korean.name_shapes import is_surely_name, may_be_name
+
+_EMPTY = re.compile(
+    r"""(?ix)[\W_]*+(?:n/?a|null|none|nil|nan|unknown|undefined|tbd|true|false|yes|no|[xoyn]|0++
+    |(?:해당|정보|내용)?[ ]?(?:사항)?[ ]?없음|있음|미[ ]?(?:정|상|입력|기재|등록|확인|제공|보유|발급)|모름
+    |불명|불상|비공개|생략|공란|공석|상동|동일|위와[ ]?같음|익명|탈퇴|삭제|[합소총누][ ]*계|계|무|유
+    |추후[ ]?(?:확인|입력|기재|통보)|확인[ ]?(?:중|필요|불가)|비회원|본인|예|아니[오요]|인|서명)?[\W_]*+"""
+)
+_OUR_MARK = re.compile(r"<[A-Z_]+>|\[(?:REMOVED|인물\d+|이름[^\]]* 보호)\]")
+
+_HANJA = "[\u4e00-\u9fff\uf900-\ufaff]"
+_TITLE = r"""(?:님|씨|외|등|귀하|고객|선생|사원|주임|대리|[과차부팀실사회원소]장|이사|[상전]무|대표|선임|책임
+    |수석|매니저|[주사]무관|교수|박사|변호사|간호사|기사)님?(?![가-힣])"""
+_LATIN_NAME = r"[A-Za-zÀ-ỹ][A-Za-zÀ-ỹ.'*-]*+(?:,?[ ][A-Za-zÀ-ỹ][A-Za-zÀ-ỹ.'*-]*+){0,4}"
+_CAPITALIZED = r"[A-Z][A-Za-z'-]++(?:,?[ ][A-Z][A-Za-z'-]++){1,3}"
+_NAME = rf"""[가-힣][가-힣*○]{{0,3}}(?<![님씨]) | [가-힣](?:[ ]+[가-힣]){{1,3}}(?<![님씨외등])
+    | (?:[가-힣]|남궁|황보|제갈|선우|독고)[ ](?!{_TITLE})[가-힣]{{2}} | {_HANJA}{{2,5}} | {_LATIN_NAME}"""
+_NAME_WORD = rf"(?:(?!{_TITLE})[가-힣*○])++"
+_NAME_IN_LIST = rf"""(?:^|[,/·;&\n])\s*+(?P<value>[가-힣](?:[ ]+(?!{_TITLE})[가-힣](?![가-힣]))++
+    | [가-힣](?:{_NAME_WORD})?(?:[ ]{_NAME_WORD}){{0,3}} | {_LATIN_NAME})
+    | {_HANJA}{{2,5}} | {_CAPITALIZED}"""
+_DATE = r"""\d{2,4}[ ]?[-./년][ ]?\d\d?[ ]?[-./월][ ]?\d{1,4}(?:[ ]?일|\.)?(?:[ T]00:00(?::00)?)?"""
+_NUMBER = r"[+(]?[A-Z]{0,3}\d(?:[-. ()*/]{0,3}\d|\*|E\+\d)*+"
+_CODE = r"[A-Za-z0-9][\w.:*+/=@-]*+"
+
+
+def _digits(least: int, most: int) -> str:
+    return rf"\d(?:[- ]?[\d*]){{{least - 1},{most - 1}}}(?:\.0)?"
+
+
+_WHOLE = {
+    "PERSON": _NAME,
+    "PHONE_NUMBER": r"(?:\+\d|\(?0|[1-9])(?:[-. )]{0,2}[\d*]){6,10} | \+\d(?:[-. ()]{0,2}\d){8,13}",
+    "EMAIL_ADDRESS": r"[\w.+*'-]++@[\w-]++(?:\.[\w-]++)++",
+    "LOCATION": r"""(?=[^\n]*[가-힣](?:[시군구읍면동리로길층호]|[ ]?\d))(?![^\n]*\d{3}[-. ]?\d{4})
+        [가-힣\d][가-힣A-Za-z\d ,.·*-]{1,80}(?<=[시군구읍면동리로길층호지\d*])(?:[ ]?\([가-힣\d]+[동리가]\))?""",
+    "DATE_OF_BIRTH": rf"{_DATE} | \d{{8}} | \d{{3,6}}",
+    "KR_POSTAL_CODE": r"\d{4,6}(?:\.0)? | \d{3}-\d{3}",
+    "KR_RRN": _digits(10, 13),
+    "KR_FRN": _digits(10, 13),
+    "KR_BRN": _digits(10, 10),
+    "KR_CRN": _digits(13, 13),
+    "KR_BANK_ACCOUNT": _digits(9, 16),
+    "CREDIT_CARD": _digits(13, 19),
+    "KR_DRIVER_LICENSE": rf"(?:[가-힣]{{2}}[ -]?)?{_digits(10, 12)}",
+    "KR_VEHICLE_PLATE": r"(?:[가-힣]{2}[ ]?)?\d{2,3}[ ]?[가-힣][ ]?\d{4}",
+    "USER_ID": r"[\w.*-]++",
+    "SECRET": r"(?s:.+)",
+    "URL": r"\S+\.\S+",
+    "AGE": r"(?:만[ ]?)?\d{1,3}[ ]?[세살]?",
+    "SALARY": r"₩?\d[\d,.]*+[ ]?[만천억]*[ ]?원?",
+    **dict.fromkeys(("ORGANIZATION", "POSITION", "SENSITIVE_ATTRIBUTE"), r"[^\W\d][\w&+ -]{0,30}"),
+}
+_WHOLE_CODE = rf"(?=\D*+\d){_CODE}"
+_EVERYTHING = r"\S(?s:.*\S)?"
+# With the fewest digits that make a value.
+_LIKELY = {
+    "PERSON": (_NAME_IN_LIST, 0),
+    "EMAIL_ADDRESS": (r"(?<![\w.+-])[\w.+-]++[ ]?@[ ]?[\w.-]*+ | ^[A-Za-z][A-Za-z\d._-]++$", 0),
+    "PHONE_NUMBER": (_NUMBER, 4),
+    "DATE_OF_BIRTH": (r"(?:[A-Za-z]{3,9}\.?[ ])?\d(?:[^\d(\n]{0,11}\d)*+일?", 2),
+    "KR_VEHICLE_PLATE": (r"\d++[ ]?[가-힣]?[ ]?\d*+", 4),
+    "USER_ID": (_CODE, 0),
+    **dict.fromkeys(("LOCATION", "ORGANIZATION", "POSITION"), (_EVERYTHING, 0)),
+    **dict.fromkeys(("SENSITIVE_ATTRIBUTE", "AGE", "SALARY"), (_EVERYTHING, 0)),
+    **dict.fromkeys(("KR_RRN", "KR_FRN", "KR_BANK_ACCOUNT", "CREDIT_CARD"), (_NUMBER, 4)),
+}
+_WHOLE_PATTERNS = {entity: re.compile(shape, re.VERBOSE) for entity, shape in _WHOLE.items()}
+_LIKELY_PATTERNS = {
+    entity: (re.compile(shape, re.VERBOSE), digits) for entity, (shape, digits) in _LIKELY.items()
+}
+_ANY_WHOLE, _ANY_LIKELY = re.compile(_WHOLE_CODE), (re.compile(_CODE, re.ASCII), 1)
+_LOOKS_WESTERN = re.compile(_CAPITALIZED)
+_LONGEST_WHOLE_VALUE = 4_000
+_FULL_LENGTH = {"KR_RRN": 13, "KR_FRN": 13, "KR_POSTAL_CODE": 5}
+_PHONE_WITHOUT_ZERO = re.compile(r"[1-7]\d{8,9}|2\d{7}")
+
+
+def is_blank(value: str) -> bool:
+    """Whether `value` only says that there is none, or that it was taken out."""
+    return bool(_EMPTY.fullmatch(value) or _OUR_MARK.fullmatch(value))
+
+
+def is_whole_value(value: str, entity: str) -> bool:
+    pattern = _WHOLE_PATTERNS.get(entity, _ANY_WHOLE)
+    return len(value) <= _LONGEST_WHOLE_VALUE and pattern.fullmatch(value) is not None
+
+
+def looks_like_a_name(value: str) -> bool:
+    """Enough for a field that may as well hold a team or a product."""
+    return may_be_name(value.replace(" ", "")) or _LOOKS_WESTERN.fullmatch(value) is not None
+
+
+def is_unmistakable(value: str, entity: str) -> bool:
+    """Whether `value` is of `entity` and could not be a header."""
+    if entity == "PERSON":
+        return is_surely_name(value.replace(" ", ""))
+    return is_whole_value(value, entity) and ("@" in value or sum(map(str.isdigit, value)) > 2)
+
+
+def likely_values(text: str, entity: str) -> Iterator[tuple[int, int]]:
+    pattern, digits = _LIKELY_PATTERNS.get(entity, _ANY_LIKELY)
+    for match in pattern.finditer(_OUR_MARK.sub(lambda mark: " " * len(mark[0]), text)):
+        start, end = match.span(match.lastgroup or 0)
+        if sum(map(str.isdigit, text[start:end])) >= digits and not is_blank(text[start:end]):
+            yield start, end
+
+
+def with_leading_zeros(value: str, entity: str) -> str:
+    """What `value` was before a spreadsheet or a data frame took it for a number."""
+    digits = value.removesuffix(".0")
+    if not digits.isdecimal():
+        return value
+    if entity == "PHONE_NUMBER":
+        return f"0{digits}" if _PHONE_WITHOUT_ZERO.fullmatch(digits) else digits
+    if entity == "DATE_OF_BIRTH" and len(digits) == 5 and digits[1:3] <= "12":
+        return digits.zfill(6)
+    length = _FULL_LENGTH.get(entity, 0)
+    return digits.zfill(length) if len(digits) >= length - 3 else digits

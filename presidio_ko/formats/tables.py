@@ -1,0 +1,175 @@
+"""Which column each cell of a grid stands in: below titles and headers, or beside a form's label."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, pairwise
+from typing import Generic, NamedTuple, TypeVar
+
+from presidio_ko.entities import ENTITIES
+from presidio_ko.formats import shapes
+from presidio_ko.formats.columns import MARKUP, SEARCH_TOKEN_SUFFIX, Column, Columns, kind_of
+from presidio_ko.korean.field_names import KOREAN_FIELDS, ROLE
+from presidio_ko.korean.folding import fold
+from presidio_ko.korean.name_shapes import may_be_name
+
+T = TypeVar("T")
+#: The cells of a row that are not empty, by their position.
+Cells = Mapping[int, str]
+
+_HOLDS_DATA = re.compile(r"\d{3}|@|[:=].*\w")
+_PLAIN_LABEL = re.compile(r"[A-Za-z_]+|[a-z_ ]+")
+_LONGEST_LABEL = 40
+# Empty rows wait for the next row with something in it, but not without end.
+_MOST_ROWS_HELD = 1_000
+
+
+class TableRow(NamedTuple, Generic[T]):
+    row: T
+    cells: Cells
+    columns: Mapping[int, Column]
+    is_header: bool
+    #: The headers, by position, whose values get a search token in a column of its own.
+    searchable: Mapping[int, str]
+
+
+def read_table(rows: Iterable[tuple[T, Cells]], columns: Columns) -> Iterator[TableRow[T]]:
+    """Each row in turn, with its columns. A later header replaces an earlier one."""
+    table = _Table(columns)
+    held: list[tuple[T, Cells]] = []
+    for following in chain(rows, [None]):
+        if following is None or following[1] or len(held) >= _MOST_ROWS_HELD:
+            for row, cells in held:
+                yield table.read(row, cells, following[1] if following else {})
+            held = []
+        if following is not None:
+            held.append(following)
+
+
+def is_plain_label(text: str) -> bool:
+    """Whether `text` is a field's name and no more, so that there is nothing to find in it."""
+    if text.isascii():
+        return bool(_PLAIN_LABEL.fullmatch(text) and kind_of(text))
+    return len(text) <= _LONGEST_LABEL and "".join(text.split()) in KOREAN_FIELDS
+
+
+class _Table:
+    def __init__(self, columns: Columns) -> None:
+        self._known = columns
+        self._names: dict[int, str] = {}
+        self._columns: dict[int, Column] = {}
+        self._typed: list[tuple[int, str]] = []
+        self._searchable: dict[int, str] = {}
+        self._rows_below_header = 0
+        self._after_gap = True
+
+    def read(self, row: T, cells: Cells, below: Cells) -> TableRow[T]:
+        after_gap, self._after_gap = self._after_gap, not cells
+        if not cells:
+            return TableRow(row, cells, {}, False, {})
+        if not self._continues_table(cells):
+            cells_, below = _tidied(cells), _tidied(below)
+            labels = {at: text for at, text in cells_.items() if self._is_label(text)}
+            plain = {at: MARKUP for at, text in labels.items() if is_plain_label(text)}
+            if beside := self._values_beside_labels(cells_, labels, below):
+                if self._rows_below_header == 0 or after_gap:
+                    self._set_header({})  # it was the form's title, or a line of it left blank
+                # A note between the rows of a table must not take a cell from its column.
+                typed = {at: self._columns[at] for at, _ in self._typed if at not in labels}
+                return TableRow(row, cells, {**typed, **beside, **plain}, False, {})
+            if self._is_header(cells_, labels, after_gap):
+                self._set_header(self._joined_with_row_above(cells_))
+                return TableRow(row, cells, plain, True, self._searchable)
+            if plain:
+                self._rows_below_header += 1
+                return TableRow(row, cells, {**self._columns, **plain}, False, self._searchable)
+        self._rows_below_header += 1
+        return TableRow(row, cells, self._columns, False, self._searchable)
+
+    def _continues_table(self, cells: Cells) -> bool:
+        if len(self._names) < 2 and len(cells) > 1 and self._rows_below_header == 0:
+            return False  # the "header" so far may be a title that ends like a field's name
+        return any(
+            shapes.is_unmistakable(cells[at].strip(), entity)
+            for at, entity in self._typed
+            if at in cells
+        )
+
+    def _is_label(self, text: str) -> bool:
+        return not _HOLDS_DATA.search(text) and self._known.names_a_field(text)
+
+    def _values_beside_labels(self, cells: Cells, labels: Cells, below: Cells) -> dict[int, Column]:
+        """The values of a form's row, as in 성명 | 김하늘 | 연락처 | 010-…; none for another row."""
+        pairs = [
+            (left, right)
+            for left, right in pairwise(sorted(cells))
+            if left in labels and right not in labels and _entity(labels[left])
+        ]
+        if any(_fits(below.get(at, ""), label) for at, label in labels.items()):
+            # Values stand below the labels too, so only a number beside one outweighs that.
+            in_form = any(
+                _fits(cells[right], labels[left]) and _HOLDS_DATA.search(cells[right])
+                for left, right in pairs
+            )
+        else:
+            in_form = any(
+                _fits(cells[right], labels[left]) or is_plain_label(below.get(left, ""))
+                for left, right in pairs
+            )
+        return {right: self._known.of(labels[left]) for left, right in pairs} if in_form else {}
+
+    def _is_header(self, cells: Cells, labels: Cells, after_gap: bool) -> bool:
+        if not labels:
+            return False
+        if not self._typed:
+            return not any("@" in text or _is_long_number(text) for text in cells.values())
+        if self._rows_below_header == 0 and len(cells) > len(self._names):
+            return True  # what came before was a title
+        # In 알렉스 | 배우자 | 이메일 the words are values. A new header renames the typed columns.
+        kept = [at for at, _ in self._typed if at in cells and at not in labels]
+        if self._rows_below_header == 0:
+            return not kept
+        return len(cells) > 1 and (
+            len(labels) > 1 if after_gap else len(labels) * 2 > len(cells) and not kept
+        )
+
+    def _joined_with_row_above(self, cells: Cells) -> Cells:
+        if self._rows_below_header or len(self._names) < 2:
+            return cells
+        # A header of two rows: 연락처 over 자택 and 휴대폰, 성명 merged across both.
+        names = dict(self._names)
+        for at, text in cells.items():
+            if at not in names or self._is_label(text):
+                names[at] = text
+        return names
+
+    def _set_header(self, names: Cells) -> None:
+        self._names = dict(names)
+        self._columns = {at: self._known.of(name) for at, name in names.items()}
+        self._typed = [(at, each.entity) for at, each in self._columns.items() if each.entity]
+        present = set(names.values())
+        self._searchable = {
+            at: name
+            for at, name in sorted(names.items())
+            if self._columns[at].search_token and name + SEARCH_TOKEN_SUFFIX not in present
+        }
+        self._rows_below_header = 0
+
+
+def _tidied(cells: Cells) -> Cells:
+    return {at: fold(text[:200]).strip().rstrip(": ") for at, text in cells.items()}
+
+
+def _entity(label: str) -> str | None:
+    kind = kind_of(label)
+    return "PERSON" if kind == ROLE else kind if kind in ENTITIES else None
+
+
+def _fits(value: str, label: str) -> bool:
+    entity = _entity(label)
+    if entity == "PERSON":
+        return may_be_name(value.replace(" ", ""))
+    return entity is not None and shapes.is_unmistakable(value, entity)
+
+
+def _is_long_number(text: str) -> bool:
+    return sum(map(str.isdigit, text)) > 8

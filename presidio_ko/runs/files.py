@@ -1,0 +1,136 @@
+"""Anonymize, analyze and restore a file, a folder or a binary stream."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from presidio_ko import __version__
+from presidio_ko.entities import resolve_entities
+from presidio_ko.errors import ConfigurationError
+from presidio_ko.formats.decoding import checked_encoding
+from presidio_ko.formats.editors import Analyzer, Anonymizer
+from presidio_ko.formats.restoring import Restorer
+from presidio_ko.operators.rule import Rule
+from presidio_ko.runs.ledger import Ledger
+from presidio_ko.runs.plan import PathOrStream, Task, make_plan
+from presidio_ko.runs.report import FileReport, RunReport
+from presidio_ko.runs.run import Run
+from presidio_ko.settings import HOW_TO_MAKE_A_VAULT
+from presidio_ko.spans import Span
+
+if TYPE_CHECKING:
+    from presidio_ko.pipeline import Deidentifier
+
+#: Called after each file, in order, with its report and the number of files in the run.
+Progress = Callable[[FileReport, int], object]
+
+
+def anonymize_files(
+    deid: "Deidentifier",
+    source: PathOrStream,
+    output: PathOrStream | None,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    drop_images: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> RunReport:
+    """Write `source` to `output` in the same format. With None for `output` it is a dry run.
+
+    A file that fails raises nothing: it leaves no output, and is in the report's `failed`.
+    """
+    plan = make_plan(source, output, format)
+    settings = {**_detection_settings(deid), "dry_run": output is None}
+    run = Run(
+        deid=deid,
+        new_editor=partial(Analyzer, deid, listing=False)
+        if output is None
+        else partial(Anonymizer, deid),
+        encoding=encoding and checked_encoding(encoding),
+        drop_images=drop_images,
+    )
+    if plan.folder:
+        deciding = [settings, format, run.encoding, drop_images, _key_fingerprint(deid)]
+        run = replace(run, ledger=Ledger(plan.folder, deciding))
+    return _carry_out(run, plan.tasks, settings, jobs, progress)
+
+
+def analyze_files(
+    deid: "Deidentifier",
+    source: PathOrStream,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> RunReport:
+    """Report each file's `findings` and where they stand. Nothing is written or stored."""
+    run = Run(
+        deid=deid,
+        new_editor=partial(Analyzer, deid, listing=True),
+        encoding=encoding and checked_encoding(encoding),
+    )
+    tasks = make_plan(source, None, format).tasks
+    return _carry_out(run, tasks, _detection_settings(deid), jobs, progress)
+
+
+def restore_files(
+    deid: "Deidentifier",
+    source: PathOrStream,
+    output: PathOrStream,
+    *,
+    entities: str | Iterable[str] | None = None,
+    fix_particles: bool = False,
+    format: str | None = None,
+    encoding: str | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> RunReport:
+    """Write `source` to `output` with the originals in place of the vault's tokens."""
+    if deid.vault is None:
+        raise ConfigurationError(f"Restoring needs a vault. {HOW_TO_MAKE_A_VAULT}")
+    wanted = None if entities is None else resolve_entities(entities)
+    run = Run(
+        deid=deid,
+        new_editor=partial(Restorer, deid, entities=wanted, fix_particles=fix_particles),
+        encoding=encoding and checked_encoding(encoding),
+        restoring=True,
+    )
+    tasks = make_plan(source, output, format).tasks
+    return _carry_out(run, tasks, {"presidio_ko": __version__}, jobs, progress)
+
+
+def _carry_out(
+    run: Run, tasks: list[Task], settings: dict[str, Any], jobs: int, progress: Progress | None
+) -> RunReport:
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    files = []
+    for report in run.reports(tasks, jobs):
+        files.append(report)
+        if progress:
+            progress(report, len(tasks))
+    return RunReport(files=files, settings={"started": started, **settings})
+
+
+def _detection_settings(deid: "Deidentifier") -> dict[str, Any]:
+    from presidio_ko.ner.tagger import load_tagger
+
+    return {
+        "presidio_ko": __version__,
+        "model": load_tagger(deid._model).version,
+        "policy": deid.policy.name,
+        "policy_fingerprint": deid.policy.fingerprint,
+        "entities": sorted(deid.entities),
+    }
+
+
+def _key_fingerprint(deid: "Deidentifier") -> str | None:
+    """Differs between vaults and tenants, whose tokens differ. A search token stores nothing."""
+    if deid.vault is None:
+        return None
+    rule = Rule("redact", search_token=True)
+    [result] = deid.apply_many(["0"], [[Span(0, 1, "GENERIC_ID", 1)]], rule_for=lambda *_: rule)
+    return result.items[0].search_token

@@ -1,0 +1,75 @@
+"""What earlier runs wrote into an output folder, so that a rerun can skip it."""
+
+import hashlib
+import json
+import threading
+from pathlib import Path
+from typing import Any
+
+from presidio_ko.runs.outputs import atomic_file
+from presidio_ko.runs.report import FileReport
+
+LEDGER_NAME = ".presidio-ko-run.jsonl"
+
+
+class Ledger:
+    """A line for each finished file, added at once so that an interrupted run keeps its progress.
+
+    It holds digests and counts. A line that cannot be read only means that the file is done again.
+    """
+
+    def __init__(self, folder: Path, settings: object) -> None:
+        self._path = folder / LEDGER_NAME
+        self._settings = json.dumps(settings, sort_keys=True)
+        self._lock = threading.Lock()
+        self._entries: dict[str, dict[str, Any]] = {}
+        if self._path.is_file():
+            for line in self._path.read_bytes().splitlines():
+                try:
+                    entry = json.loads(line)
+                    self._entries[entry["file"]] = entry
+                except (ValueError, KeyError, TypeError):
+                    continue
+            with atomic_file(self._path) as file:
+                file.writelines(map(_line, self._entries.values()))
+
+    def job(self, source: Path) -> str:
+        """A digest of everything that decides the output for `source`."""
+        return _digest(self._settings + _file_digest(source))
+
+    def unchanged(self, name: str, job: str, target: Path) -> dict[str, Any] | None:
+        """The counts and warnings of the same job, if its output is still as it was left."""
+        entry = self._entries.get(_digest(name), {})
+        if entry.get("job") != job or not self.wrote(name, target):
+            return None
+        return {"counts": entry["counts"], "warnings": entry["warnings"]}
+
+    def wrote(self, name: str, target: Path) -> bool:
+        entry = self._entries.get(_digest(name))
+        return (
+            entry is not None and target.is_file() and entry.get("output") == _file_digest(target)
+        )
+
+    def record(self, name: str, job: str, target: Path, report: FileReport) -> None:
+        entry = {
+            "file": _digest(name),
+            "job": job,
+            "output": _file_digest(target),
+            "counts": report.counts,
+            "warnings": report.warnings,
+        }
+        with self._lock, self._path.open("ab") as file:
+            file.write(_line(entry))
+
+
+def _line(entry: dict[str, Any]) -> bytes:
+    return json.dumps(entry).encode() + b"\n"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
