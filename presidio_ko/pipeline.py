@@ -1,19 +1,23 @@
 """`Deidentifier`: detection, a policy and a vault, joined."""
 
+import copy
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import islice, repeat
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from presidio_ko.entities import resolve_entities
 from presidio_ko.errors import ConfigurationError, InputError
 from presidio_ko.operators.rule import Rule
+from presidio_ko.own_tokens import blanked, outside, own_tokens
 from presidio_ko.policy import Policy
 from presidio_ko.replacing import checked_findings, replace_findings
-from presidio_ko.results import AnonymizedText
+from presidio_ko.results import AnonymizedText, RestoredText
 from presidio_ko.settings import HOW_TO_MAKE_A_VAULT
 from presidio_ko.spans import Span
+from presidio_ko.vault.restoring import Restorer
+from presidio_ko.word_lists import Lists
 
 if TYPE_CHECKING:
     from presidio_ko.recognizers.combined import KoreanPiiRecognizer
@@ -22,6 +26,8 @@ if TYPE_CHECKING:
 # A batch ends at whichever comes first, which bounds memory and the wait for the first result.
 _BATCH_TEXTS = 512
 _BATCH_CHARACTERS = 200_000
+
+T = TypeVar("T")
 
 
 class Deidentifier:
@@ -47,16 +53,18 @@ class Deidentifier:
             )
         self.vault = vault
         self.entities = tuple(dict.fromkeys([*resolve_entities(entities), *self.policy.entities]))
-        self._model, self._threads = model, threads
-
-    @cached_property
-    def _recognizer(self) -> "KoreanPiiRecognizer":
+        self._model = model
         # Built on first use: restoring and applying given findings need no model.
-        from presidio_ko.recognizers.combined import KoreanPiiRecognizer
+        self._recognizer = cache(partial(_build_recognizer, self.entities, model, threads))
+        if model is not None:
+            self._recognizer()  # a model that the caller names is checked at once
+        self._lists = Lists(self.policy.allow, self.policy.deny)
 
-        return KoreanPiiRecognizer(
-            supported_entities=self.entities, model=self._model, threads=self._threads
-        )
+    def using(self, *, vault: "Vault") -> Self:
+        """The same policy and model with another vault handle, such as a caller's. It is cheap."""
+        other = copy.copy(self)
+        other.vault = vault
+        return other
 
     def anonymize(self, text: str, document_id: str | None = None) -> AnonymizedText:
         return next(self.anonymize_many([text], document_ids=[document_id]))
@@ -70,6 +78,12 @@ class Deidentifier:
             yield from self.apply_many(
                 batch, self._analyze(batch), document_ids=list(islice(ids, len(batch)))
             )
+
+    def anonymize_records(self, records: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
+        """A new dict for each record, lazily and in order. A field's name tells what it holds."""
+        from presidio_ko.records import anonymize_records
+
+        return anonymize_records(self, records)
 
     def analyze_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
         """The findings of each text, in order and never overlapping, after allow and deny lists."""
@@ -95,7 +109,10 @@ class Deidentifier:
         ids = [None] * len(texts) if document_ids is None else list(document_ids)
         if not len(texts) == len(given) == len(ids):
             raise InputError("Each text needs one list of findings, and one id if any are given.")
-        spans = [checked_findings(text, each) for text, each in zip(texts, given, strict=True)]
+        spans = [
+            outside(checked_findings(text, each), tokens, text)
+            for text, each, tokens in zip(texts, given, own_tokens(texts, self.vault), strict=True)
+        ]
 
         def rule(index: int, span: Span) -> Rule:
             return (rule_for and rule_for(index, span)) or self.policy.rule_for(span.entity_type)
@@ -105,11 +122,51 @@ class Deidentifier:
             texts, spans, rule_for=rule, store=store, scope=scope, document_ids=ids
         )
 
+    def restore(
+        self, text: T, *, entities: str | Iterable[str] | None = None, fix_particles: bool = False
+    ) -> RestoredText[T]:
+        """Put the originals back in a text, or in each string of nested dicts and lists.
+
+        `entities` limits it to those types. `fix_particles` makes a particle after a restored value
+        fit that value. A token that this tenant cannot restore stays, and is counted.
+        """
+        return self._restorer(entities, fix_particles).restore(text)
+
+    def restore_stream(
+        self,
+        chunks: Iterable[str],
+        *,
+        entities: str | Iterable[str] | None = None,
+        fix_particles: bool = False,
+    ) -> Iterator[str]:
+        """`restore` for text that arrives in chunks. Only a possible token is held back."""
+        return self._restorer(entities, fix_particles).stream(chunks)
+
+    def _restorer(self, entities: str | Iterable[str] | None, fix_particles: bool) -> Restorer:
+        if self.vault is None:
+            raise ConfigurationError(f"Restoring needs a vault. {HOW_TO_MAKE_A_VAULT}")
+        wanted = None if entities is None else resolve_entities(entities)
+        return Restorer(self.vault, entities=wanted, fix_particles=fix_particles)
+
     def _analyze(self, texts: Sequence[str]) -> list[list[Span]]:
-        return self._recognizer.detect(texts, self.entities)
+        tokens = own_tokens(texts, self.vault)
+        visible = list(map(blanked, texts, tokens))
+        detected = self._recognizer().detect(visible, self.entities)
+        return [
+            outside(self._lists.apply(text, spans), own, text)
+            for text, spans, own in zip(visible, detected, tokens, strict=True)
+        ]
 
     def __repr__(self) -> str:
         return f"<Deidentifier policy={self.policy.name}>"
+
+
+def _build_recognizer(
+    entities: Sequence[str], model: str | os.PathLike[str] | None, threads: int | None
+) -> "KoreanPiiRecognizer":
+    from presidio_ko.recognizers.combined import KoreanPiiRecognizer
+
+    return KoreanPiiRecognizer(supported_entities=entities, model=model, threads=threads)
 
 
 def _checked(texts: Iterable[str]) -> Iterator[str]:

@@ -38,7 +38,7 @@ def _parse(text: str) -> object:
     if root is None:
         return None
     _prepare(root, as_written=False)
-    return loader.construct_document(root)  # type: ignore[no-untyped-call]
+    return loader.construct_document(root)
 
 
 def _check_shape(text: str) -> None:

@@ -1,7 +1,9 @@
 """What `Deidentifier` returns. No `repr` shows text: a kept or missed value may be in it."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -25,3 +27,13 @@ class AnonymizedText:
     document_id: str | None = None
     #: Private: it is for the caller's own index, and never belongs beside the text.
     metadata: dict[str, Any] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class RestoredText(Generic[T]):
+    #: The text, or for nested data the same structure, with the originals put back.
+    text: T = field(repr=False)
+    #: How many values were put back, by entity type.
+    restored: dict[str, int]
+    #: How many tokens were left as they are, being unknown, foreign, tampered with or erased.
+    unresolved: int

@@ -5,10 +5,34 @@ from typing import Any
 from presidio_anonymizer.operators import Operator, operators_factory
 
 from presidio_ko.operators.base import Strategy
+from presidio_ko.operators.encryption import Encryption
+from presidio_ko.operators.faker_rewrite import FakerRewrite
+from presidio_ko.operators.fpe_email import FpeEmail
+from presidio_ko.operators.generalization import Generalization
+from presidio_ko.operators.hmac_sha256 import HmacSha256
+from presidio_ko.operators.partial_masking import PartialMasking
+from presidio_ko.operators.range_generalization import RangeGeneralization
+from presidio_ko.operators.restorers import (
+    RestoreEmail,
+    RestoreEncrypted,
+    RestoreFake,
+    RestoreToken,
+)
 from presidio_ko.operators.suppression import Suppression
+from presidio_ko.operators.tokenization import DeterministicTokenization
 
-STRATEGIES: tuple[type[Strategy[Any]], ...] = (Suppression,)
-RESTORERS: tuple[type[Operator], ...] = ()
+STRATEGIES: tuple[type[Strategy[Any]], ...] = (
+    DeterministicTokenization,
+    FakerRewrite,
+    FpeEmail,
+    Encryption,
+    HmacSha256,
+    PartialMasking,
+    Generalization,
+    RangeGeneralization,
+    Suppression,
+)
+RESTORERS: tuple[type[Operator], ...] = (RestoreToken, RestoreFake, RestoreEmail, RestoreEncrypted)
 
 
 def register_operators() -> None:

@@ -29,7 +29,7 @@ class Rule:
 
     def __init__(self, operator: str, /, *, search_token: bool = False, **options: Any) -> None:
         known: dict[str, type[Operator]] = {
-            **OperatorsFactory().get_anonymizers(),
+            **OperatorsFactory().get_anonymizers(),  # type: ignore[no-untyped-call]
             **{strategy.NAME: strategy for strategy in STRATEGIES},
         }
         if not isinstance(operator, str) or operator not in known:

@@ -1,0 +1,155 @@
+"""`partial_masking`: stars over part of a value, after the examples in the ISMS-P guide."""
+
+import ipaddress
+import re
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from presidio_ko.korean.addresses import is_country, region_of
+from presidio_ko.korean.canonical import canonical, in_digits, plain
+from presidio_ko.operators.base import Context, Strategy
+from presidio_ko.validation import StrictModel
+
+# The characters that count. A star does, so that a half-masked value keeps its shape.
+_COUNTED = re.compile(r"[^\W_]|\*")
+_NUMBER = re.compile(r"[0-9*xX●○\s().+/_·,~-]+")
+_EMAIL = re.compile(r"([^@\s]+)(@[\w.-]+)")
+_IPV4 = re.compile(r"([0-9]{1,3}\.[0-9]{1,3}\.)[0-9*]{1,3}(\.[0-9*]{1,3}(?:[:/][0-9]{1,5})?)")
+# The number in 테헤란로7길 or 역삼1동 is part of a name, and comes before the building's.
+_BUILDING_NUMBER = re.compile(
+    r"(?<![0-9])(?!(?<=[가-힣])[0-9][동가](?:\s|$))[0-9]++(?!번?[가-힣]?길|로)"
+)
+_YEAR_FIRST = re.compile(r"(?:19|20)[0-9]{2}(?:[0-9]{4})?(?![0-9])")
+
+
+def _hiding_something(pattern: str) -> str:
+    if "*" not in pattern:
+        raise ValueError("write # for each letter or digit to show and * for each to hide")
+    return pattern
+
+
+class MaskOptions(StrictModel):
+    pattern: Annotated[str, Field(max_length=200), AfterValidator(_hiding_something)] | None = None
+
+
+class PartialMasking(Strategy[MaskOptions]):
+    NAME = "partial_masking"
+    OPTIONS = MaskOptions
+
+    def replace(self, value: str, options: MaskOptions, context: Context) -> str | None:
+        value = plain(value)
+        if options.pattern:
+            return _by_pattern(value, options.pattern)
+        return _MASKS.get(context.entity_type, _all_but_the_start)(value)
+
+
+def _by_pattern(value: str, pattern: str) -> str | None:
+    characters = _COUNTED.findall(value)
+    if len(characters) != pattern.count("#") + pattern.count("*"):
+        return None
+    own = iter(characters)
+    return re.sub("[#*]", lambda slot: (next(own), "*")[slot[0] == "*"], pattern)
+
+
+def _counted(value: str) -> list[int]:
+    return [index for index, each in enumerate(value) if each.isalnum() or each in "*●○"]
+
+
+def _starred(value: str, places: list[int]) -> str | None:
+    characters = list(value)
+    for index in places:
+        characters[index] = "*"
+    return "".join(characters) if places else None
+
+
+def _number(value: str) -> tuple[str, list[int]]:
+    """The value in digits and their places, of which there are none if it is not a number."""
+    value = in_digits(value)
+    return value, _counted(value) if _NUMBER.fullmatch(value) else []
+
+
+def _all_but_the_start(value: str) -> str | None:
+    places = _counted(value)
+    return _starred(value, places[min(len(places) // 3, 4) :])
+
+
+def _everything(value: str) -> str:
+    return "********"  # even the length would help to guess it
+
+
+def _name(value: str) -> str | None:
+    places = _counted(value)
+    return _starred(value, places[1:-1] or places[-1:])
+
+
+def _registration_number(value: str) -> str | None:
+    value, places = _number(value)
+    return _starred(value, places[6:]) if len(places) == 13 else None
+
+
+def _phone(value: str) -> str | None:
+    value, places = _number(value)
+    if not 7 <= len(places) <= 15:
+        return None
+    national = canonical("PHONE_NUMBER", value)
+    area_code = 2 if national.startswith("02") else 4 if national.startswith("050") else 3
+    middle = 3 if national[0] == "0" and len(national) - area_code == 7 else 4
+    return _starred(value, places[:-4][-middle:])
+
+
+def _card(value: str) -> str | None:
+    value, places = _number(value)
+    return (
+        _starred(value, places[6 : max(12, len(places) - 4)]) if 13 <= len(places) <= 19 else None
+    )
+
+
+def _email(value: str) -> str | None:
+    if not (address := _EMAIL.fullmatch(value)):
+        return None
+    local, shown = address[1], min(2, len(address[1]) - 1)
+    return local[:shown] + "*" * (len(local) - shown) + address[2]
+
+
+def _ip_address(value: str) -> str | None:
+    if address := _IPV4.fullmatch(value):
+        return f"{address[1]}***{address[2]}"
+    try:
+        ipaddress.IPv6Address(value)
+    except ValueError:
+        return None
+    return value.rpartition(":")[0] + ":****"
+
+
+def _address(value: str) -> str | None:
+    if first := _BUILDING_NUMBER.search(value):
+        return value[: first.start()] + re.sub("[0-9]", "*", value[first.start() :])
+    if is_country(value):
+        return value
+    # With no number to hide, hide all that is finer than the district.
+    region = region_of(value)
+    return region and value[: region.end] + _COUNTED.sub("*", value[region.end :])
+
+
+def _birth_date(value: str) -> str | None:
+    if not _YEAR_FIRST.match(value):
+        return _starred(value, _counted(value))
+    return _starred(value, [i for i in _counted(value) if i >= 4 and value[i] not in "년월일생"])
+
+
+_MASKS: dict[str, Callable[[str], str | None]] = {
+    "PERSON": _name,
+    "KR_RRN": _registration_number,
+    "KR_FRN": _registration_number,
+    "PHONE_NUMBER": _phone,
+    "CREDIT_CARD": _card,
+    "EMAIL_ADDRESS": _email,
+    "IP_ADDRESS": _ip_address,
+    "LOCATION": _address,
+    "DATE_OF_BIRTH": _birth_date,
+    **dict.fromkeys(
+        ("SECRET", "CARD_CVC", "CARD_EXPIRY", "SENSITIVE_ATTRIBUTE", "AGE", "SALARY"), _everything
+    ),
+}

@@ -1,0 +1,179 @@
+"""One tenant's stored originals and aliases."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Column, Connection, Select, bindparam, select
+
+from presidio_ko.vault.audit import count_by_entity
+from presidio_ko.vault.errors import VaultError
+from presidio_ko.vault.keyring import Keyring
+from presidio_ko.vault.schema import aliases, originals
+from presidio_ko.vault.tokens import TOKEN_PREFIX, Original, TokenRequest, anchor_of
+
+_KEYS_PER_QUERY = 500
+
+
+def _matching(key: Column[str], *columns: Column[Any]) -> Select[*tuple[Any, ...]]:
+    return select(key, *columns).where(
+        key.table.c.tenant_id == bindparam("tenant"), key.in_(bindparam("keys", expanding=True))
+    )
+
+
+_TOKENS = _matching(originals.c.token)
+_ORIGINALS = _matching(originals.c.token, originals.c.sealed)
+_ALIASES_BY_TOKEN = _matching(aliases.c.token, aliases.c.kind, aliases.c.sealed)
+_ALIASES_BY_ANCHOR = _matching(aliases.c.anchor, aliases.c.token, aliases.c.sealed)
+_ADD_ORIGINALS, _ADD_ALIASES = originals.insert(), aliases.insert()
+
+# A token, and the kind of alias that is wanted for it, if any.
+_Wanted = tuple[str, str | None]
+
+
+class TokenStore:
+    """Good for one operation: the next takes a new one, which notices an erased tenant."""
+
+    def __init__(self, keyring: Keyring, *, tenant: str, actor: str | None) -> None:
+        self._keyring, self._database, self._actor = keyring, keyring.database, actor
+        self._tenant = keyring.tenant(tenant, actor=actor)
+        self.keys = self._tenant.keys
+
+    def issue(self, requests: Sequence[TokenRequest]) -> list[str]:
+        """The token or alias for each request, once all are durable. One transaction at most."""
+        if not requests:
+            return []
+        wanted: dict[_Wanted, TokenRequest] = {}
+        for request in requests:
+            wanted.setdefault((request.token, request.kind), request)
+        # Most values have been seen before, and reading them need not wait for any writer.
+        with self._database.reading() as connection:
+            issued = self._issued(connection, wanted)
+        if missing := {key: request for key, request in wanted.items() if key not in issued}:
+            with self._database.writing() as connection:
+                issued |= self._add(connection, missing)
+        return [issued[request.token, request.kind] for request in requests]
+
+    def originals(self, tokens: Collection[str]) -> dict[str, Original | None]:
+        """The original of each token that is known, or None for one that was erased."""
+        if not tokens:
+            return {}
+        with self._database.reading() as connection:
+            rows = list(self._rows(connection, _ORIGINALS, tokens))
+        return {
+            token: None if sealed is None else self.keys.open_original(token, sealed)
+            for token, sealed in rows
+        }
+
+    def aliases(self, anchors: Collection[str]) -> dict[str, list[tuple[str, str]]]:
+        """For each anchor that is known, its aliases and their tokens."""
+        found = defaultdict(list)
+        if anchors:
+            with self._database.reading() as connection:
+                for anchor, token, sealed in self._rows(connection, _ALIASES_BY_ANCHOR, anchors):
+                    found[anchor].append((self.keys.open_alias(token, sealed), token))
+        return dict(found)
+
+    def record_restore(self, entity_types: Iterable[str]) -> None:
+        with self._database.writing() as connection:
+            self._record(connection, "restore", entity_types)
+
+    def erase(self, entity_type_by_token: Mapping[str, str]) -> int:
+        """Leave a tombstone for each of the tokens that has an original, and count them."""
+        with self._database.writing() as connection:
+            rows = self._rows(connection, _ORIGINALS, entity_type_by_token)
+            live = [token for token, sealed in rows if sealed is not None]
+            for token in live:
+                connection.execute(
+                    originals.update()
+                    .where(originals.c.tenant_id == self._tenant.id, originals.c.token == token)
+                    .values(sealed=None)
+                )
+            self._record(connection, "erase", (entity_type_by_token[token] for token in live))
+        return len(live)
+
+    def _issued(self, connection: Connection, wanted: Collection[_Wanted]) -> dict[_Wanted, str]:
+        plain = self._rows(connection, _TOKENS, [token for token, kind in wanted if kind is None])
+        issued: dict[_Wanted, str] = {(token, None): TOKEN_PREFIX + token for (token,) in plain}
+        aliased = {token for token, kind in wanted if kind}
+        for token, kind, sealed in self._rows(connection, _ALIASES_BY_TOKEN, aliased):
+            issued[token, kind] = self.keys.open_alias(token, sealed)
+        return issued
+
+    def _add(
+        self, connection: Connection, missing: Mapping[_Wanted, TokenRequest]
+    ) -> dict[_Wanted, str]:
+        row = self._keyring.find(connection, self._tenant.name)
+        if row is None or row.id != self._tenant.id:
+            raise VaultError("The tenant was erased while this call was running.")
+        self._add_originals(connection, missing.values())
+        # Another writer may have drawn some of the aliases since we looked.
+        aliased = {key: request for key, request in missing.items() if request.kind}
+        issued = self._issued(connection, aliased)
+        issued |= self._add_aliases(
+            connection, [aliased[key] for key in aliased if key not in issued]
+        )
+        return {key: issued.get(key) or TOKEN_PREFIX + key[0] for key in missing}
+
+    def _add_originals(self, connection: Connection, requests: Iterable[TokenRequest]) -> None:
+        new: dict[str, Original] = {}
+        for request in requests:
+            new.setdefault(request.token, request.original)
+        for (token,) in self._rows(connection, _TOKENS, list(new)):
+            del new[token]
+        if new:
+            tenant_id, seal = self._tenant.id, self.keys.seal_original
+            rows = [
+                {"tenant_id": tenant_id, "token": token, "sealed": seal(token, new[token])}
+                for token in sorted(new)
+            ]
+            connection.execute(_ADD_ORIGINALS, rows)
+            self._record(connection, "store", (each.entity_type for each in new.values()))
+
+    def _add_aliases(
+        self, connection: Connection, requests: Sequence[TokenRequest]
+    ) -> dict[_Wanted, str]:
+        """Give each request the first alias of its draw that no other token has."""
+        added: dict[_Wanted, str] = {}
+        rows, taken = [], set()
+        drawing = [(each.token, each.kind, iter(each.draw())) for each in requests if each.kind]
+        while tries := [(*each, alias) for each in drawing if (alias := next(each[2], None))]:
+            anchors = {anchor_of(kind, alias) for _, kind, _, alias in tries}
+            for _, token, sealed in self._rows(connection, _ALIASES_BY_ANCHOR, anchors):
+                taken.add(self.keys.open_alias(token, sealed))
+            drawing = []
+            for token, kind, draw, alias in tries:
+                if alias in taken:
+                    drawing.append((token, kind, draw))
+                    continue
+                taken.add(alias)
+                added[token, kind] = alias
+                rows.append(
+                    {
+                        "tenant_id": self._tenant.id,
+                        "token": token,
+                        "kind": kind,
+                        "anchor": anchor_of(kind, alias),
+                        "sealed": self.keys.seal_alias(token, alias),
+                    }
+                )
+        if rows:
+            connection.execute(_ADD_ALIASES, rows)
+        return added
+
+    def _rows(
+        self, connection: Connection, query: Select[*tuple[Any, ...]], keys: Iterable[str]
+    ) -> Iterator[Sequence[Any]]:
+        ordered = sorted(keys)
+        for start in range(0, len(ordered), _KEYS_PER_QUERY):
+            chunk = ordered[start : start + _KEYS_PER_QUERY]
+            yield from connection.execute(query, {"tenant": self._tenant.id, "keys": chunk}).all()
+
+    def _record(self, connection: Connection, action: str, entity_types: Iterable[str]) -> None:
+        self._keyring.audit.append(
+            connection,
+            action,
+            tenant=self._tenant.name,
+            actor=self._actor,
+            counts=count_by_entity(entity_types),
+        )

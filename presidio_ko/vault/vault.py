@@ -1,0 +1,134 @@
+"""`Vault`: the handle through which one tenant and actor use a vault."""
+
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any, NoReturn, Self
+
+from sqlalchemy import URL
+
+from presidio_ko.entities import ENTITIES
+from presidio_ko.errors import ConfigurationError
+from presidio_ko.vault.audit import read_records
+from presidio_ko.vault.database import Database
+from presidio_ko.vault.keyring import Keyring, no_such_tenant
+from presidio_ko.vault.master_key import MasterKey
+from presidio_ko.vault.store import TokenStore
+
+DEFAULT_TENANT = "default"
+_MAX_NAME_LENGTH = 200
+
+
+class Vault:
+    """Keys, stored originals and an audit log, in an SQLite file or in PostgreSQL.
+
+    `location` is a path or an SQLAlchemy URL. The master key comes from `key_file`, or as the 32
+    bytes of `key`. `actor` is who the audit log names. A missing vault is made unless `create` is
+    false. Safe to share between threads and across a fork. No environment variable is read.
+    """
+
+    def __init__(
+        self,
+        location: str | os.PathLike[str] | URL,
+        *,
+        key_file: str | os.PathLike[str] | None = None,
+        key: bytes | None = None,
+        tenant: str = DEFAULT_TENANT,
+        actor: str | None = None,
+        create: bool = True,
+    ) -> None:
+        self._tenant = _checked_name("tenant", tenant)
+        self._actor = None if actor is None else _checked_name("actor", actor)
+        master = MasterKey(key_file=key_file, key=key)
+        self._keyring = Keyring(Database(location, create=create), master, create=create)
+
+    @property
+    def tenant(self) -> str:
+        return self._tenant
+
+    @property
+    def actor(self) -> str | None:
+        return self._actor
+
+    def using(self, *, tenant: str | None = None, actor: str | None = None) -> Self:
+        """A handle for another tenant or actor. It shares our connections and costs nothing."""
+        handle = object.__new__(type(self))
+        handle._keyring = self._keyring
+        handle._tenant = self._tenant if tenant is None else _checked_name("tenant", tenant)
+        handle._actor = self._actor if actor is None else _checked_name("actor", actor)
+        return handle
+
+    def erase(self, values: str | Iterable[str], *, entity_type: str | None = None) -> int:
+        """Delete the stored originals of a value or of several, and count them.
+
+        Any spelling will do, and every type of the catalogue is tried unless one is given. An
+        erased value still gets its token, which never restores again. `ENC:` texts carry their own
+        ciphertext, and end only with `erase_tenant`.
+        """
+        with self._keyring.database.reading() as connection:
+            if self._keyring.find(connection, self._tenant) is None:
+                raise no_such_tenant(self._tenant)
+        store = self._store()
+        erased = store.erase(
+            {
+                store.keys.token(each_type, value): each_type
+                for value in ([values] if isinstance(values, str) else values)
+                for each_type in ([entity_type] if entity_type else ENTITIES)
+            }
+        )
+        self._keyring.database.purge()
+        return erased
+
+    def erase_tenant(self) -> None:
+        """Destroy the tenant's key and originals. Using the name again starts with a new key."""
+        self._keyring.erase_tenant(self._tenant, actor=self._actor)
+
+    def rotate_key(
+        self, *, key_file: str | os.PathLike[str] | None = None, key: bytes | None = None
+    ) -> None:
+        """Put the whole vault under a new master key. No token changes."""
+        self._keyring.rotate(MasterKey(key_file=key_file, key=key), actor=self._actor)
+
+    def audit_records(self) -> Iterator[dict[str, Any]]:
+        """The audit log of all tenants, oldest record first."""
+        return read_records(self._keyring.database)
+
+    def verify_audit(self) -> int:
+        """The number of audit records. `VaultError` if one was edited, removed or moved."""
+        return self._keyring.audit.verify(self._keyring.database)
+
+    def close(self) -> None:
+        """Close the idle connections. Further use opens new ones."""
+        self._keyring.database.close()
+
+    def _store(self) -> TokenStore:
+        return TokenStore(self._keyring, tenant=self._tenant, actor=self._actor)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self  # so that operator configurations can be copied
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("A Vault holds keys and cannot be pickled. Open it in each process.")
+
+    def __repr__(self) -> str:
+        return f"<Vault tenant={self._tenant}>"
+
+
+def _checked_name(kind: str, name: object) -> str:
+    if (
+        not isinstance(name, str)
+        or not 0 < len(name) <= _MAX_NAME_LENGTH
+        or not name.isprintable()
+        or name != name.strip()
+    ):
+        raise ConfigurationError(
+            f"The {kind} must be 1 to {_MAX_NAME_LENGTH} printable characters, with no space at "
+            "either end."
+        )
+    return unicodedata.normalize("NFC", name)
