@@ -1,0 +1,1 @@
+"""`presidio-ko serve`: Presidio's REST routes, our own, and the review page."""
