@@ -8,16 +8,20 @@ from typing import NamedTuple
 MIN_DIGITS = 6
 _MAX_DIGITS = 22
 
-_MASK = r"[*●○■□•×]|[xXO#]{2,}+(?![A-Za-z])"
+_MASK = r"[*●○◯■□•×]|[xXO#]{2,}+(?![A-Za-z])"
 _GROUP = rf"(?:[0-9]|{_MASK})++"
-_SEPARATOR = r"[ ]{0,2}-(?:\r?\n|[ ]{0,2})|\)[ -]?|\.[ ](?=[0-9]{3})|[./_·]|[ ]{1,2}"
-_CHAIN = re.compile(rf"(?=[0-9*●○■□•×]|(?<![A-Za-z])[xX]){_GROUP}(?:(?:{_SEPARATOR}){_GROUP})*+")
+_SEPARATOR = (
+    r"[ ]{0,2}-(?:\r?\n|[ ]{0,2})|\)[ -]?|(?:\.[ ]|에[ ]?|[ ]?다시[ ]?)(?=[0-9]{3})"
+    r"|[./_·ㆍ~]|[ ]{1,2}"
+)
+_CHAIN = re.compile(rf"(?=[0-9*●○◯■□•×]|(?<![A-Za-z])[xX]){_GROUP}(?:(?:{_SEPARATOR}){_GROUP})*+")
 _GROUPS = re.compile(_GROUP)
 _MASKED = re.compile(r"[^0-9]")
 _EMPHASIS = re.compile(r"^\*{1,2}(?=[0-9]{2})|(?<=[0-9]{4})\*{1,3}$")
 _QUANTITY = re.compile(
-    r"[ ]?(?:[십백천만억]*[ ]?원(?![본장래하])|[만억]|달러|%|(?:개|명|건)(?![인설통의강]))"
-    r"|,[0-9]{3}\b"
+    r"[ ]?(?:[십백천만억]*[ ]?원|[만억개명건]|달러|%)(?![가-힣])"
+    r"|[ ]?[십백천만억]*[ ]?원[이은을만에입씩으정]"
+    r"|[십백천만억]*원(?![본래하])|[개명건][이은을의입에]"
 )
 _CLOCK = re.compile(r"[년월일시분초층호동세살차회]|번째|:[0-9]")
 # Layouts that are one number even with other numbers a space away.
@@ -28,7 +32,7 @@ class Group(NamedTuple):
     start: int
     end: int
     digits: str
-    # What stands before the group: a dash, a dot, a space, or "~" for anything looser.
+    # What stands before the group: a dash, a dot, a space, a slash, or "~" for a loose dash.
     joint: str
 
 
@@ -86,7 +90,7 @@ def _groups(text: str, start: int, end: int) -> list[Group]:
         last = min(last, end)
         joint = _joint(text[groups[-1].end : first]) if groups else ""
         groups.append(Group(first, last, _MASKED.sub("*", text[first:last]), joint))
-    if groups and _is_quantity(text, groups[-1]):
+    if groups and _is_quantity(text, groups[-1]) and not _ends_in_sure_layout(groups):
         groups.pop()
     return groups
 
@@ -94,7 +98,7 @@ def _groups(text: str, start: int, end: int) -> list[Group]:
 def _joint(separator: str) -> str:
     if separator in ("-", ".", " "):
         return separator
-    if separator == "/" or separator[0] == "*":
+    if separator[0] in "/~*":
         return "/"
     return "~" if "-" in separator or ")" in separator else " "
 
@@ -104,6 +108,11 @@ def _is_quantity(text: str, group: Group) -> bool:
         return False
     short = len(group.digits) <= 2 or text[group.end : group.end + 1] == "년"
     return bool(_QUANTITY.match(text, group.end) or (short and _CLOCK.match(text, group.end)))
+
+
+def _ends_in_sure_layout(groups: list[Group]) -> bool:
+    """Then 만 is the particle, and 원 or 건 begins another word."""
+    return any(part[-1] is groups[-1] for part in _sure_parts(groups[-4:]))
 
 
 def _readings(groups: list[Group], level: int = 0) -> Iterator[Sequence[Group]]:
@@ -117,7 +126,8 @@ def _readings(groups: list[Group], level: int = 0) -> Iterator[Sequence[Group]]:
         if _is_whole(stretch):
             yield from _readings(rest, level + 1) if rest else ()
             yield stretch
-            yield from _sure_parts(stretch) if tight[level][-1] in " ~" else ()
+            if level > 1 or len(stretch) > 5:
+                yield from (part for part in _sure_parts(stretch) if len(part) < len(stretch))
             rest = []
         else:
             rest += stretch
@@ -143,8 +153,9 @@ def _sure_parts(groups: list[Group]) -> Iterator[Sequence[Group]]:
     index = 0
     while index < len(groups) - 1:
         for sure in _SURE_LAYOUTS:
-            fits = layout[index : index + len(sure)] == sure and len(sure) < len(layout)
-            if fits and (sure[0] > 3) != (groups[index].digits[0] == "0" and sure[0] != 6):
+            fits = layout[index : index + len(sure)] == sure
+            # Only a phone number, whose first group is short, must begin with a zero.
+            if fits and (sure[0] > 3 or groups[index].digits[0] == "0"):
                 yield groups[index : index + len(sure)]
                 index += len(sure) - 1
                 break

@@ -19,6 +19,7 @@ _ANOTHER_VALUE = re.compile(r"[0-9]{4}|[0-9][-.][0-9]|@")
 _ANOTHER_FIELD = re.compile(r"[\n:=|\t,]")
 _LIST_JOINT = re.compile(r"[\"']?(?:[ ]?[,/·][ ]?|[ ]?(?:및|또는|와|과|이?랑|하고)[ ]|[ ])[\"']?")
 _CODE_PREFIX = re.compile(r"(?:[A-Z]{2}[-_]?|[A-Za-z][0-9]{1,8}-|[₩$])$")
+_DECIMAL_POINT = re.compile(r"[0-9]\.$")
 _LATIN = re.compile("[A-Za-z]")
 
 
@@ -103,7 +104,7 @@ class Page:
         )
 
     def _is_part_of_code(self, number: Number) -> bool:
-        """PO-010-2345-6789, or digits in the middle of a hash."""
+        """PO-010-2345-6789, digits in the middle of a hash, or a decimal fraction."""
         if number.label or number.spoken:
             return False
         start, text = number.start, self.text
@@ -113,5 +114,7 @@ class Page:
             if after_label:
                 return self._labels[index].kind == NOT_PERSONAL
             return not text.endswith(("KB", "NH", "IBK", "SC", "SKT", "KT"), 0, start)
+        if not number.grouped and _DECIMAL_POINT.search(text, max(0, start - 2), start):
+            return text[start - 2] == "0" or len(number.digits) != 11 or number.digits[:3] != "010"
         touches_latin = _LATIN.match(text[start - 1 : start]) or _LATIN.match(text, number.end)
         return bool(touches_latin) and not number.grouped

@@ -1,4 +1,4 @@
-"""Road and lot addresses, each as one span. The model finds bare place names."""
+"""Road and lot addresses, each as one span, and postal codes. The model finds bare place names."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,17 @@ from presidio_ko.korean import address_grammar as grammar
 from presidio_ko.korean.labels import Form
 from presidio_ko.korean.page import Page
 from presidio_ko.korean.words import is_ordinary_word
-from presidio_ko.recognizers.rule import HINTED, LABELLED, UNMISTAKABLE, RuleRecognizer
+from presidio_ko.recognizers.rule import (
+    HINTED,
+    LABELLED,
+    UNMISTAKABLE,
+    RuleRecognizer,
+    labelled_values,
+    shaped_values,
+)
 from presidio_ko.spans import Span
+
+_POSTAL_CODE = r"(?:[0-9]{5}|[0-9]{3}-[0-9]{3})(?![0-9]|-[0-9])"
 
 
 class _Patterns(NamedTuple):
@@ -27,10 +36,18 @@ def _patterns() -> _Patterns:
 
 
 class KoreanAddressRecognizer(RuleRecognizer):
-    ENTITIES = ("LOCATION",)
+    ENTITIES = ("LOCATION", "KR_POSTAL_CODE")
 
     # Every address has one of these, so the full pattern is tried only around them.
-    ANCHOR = re.compile(r"[로길동리가산],?[ ]{0,2}(?:산[ ]?|지하[ ]?)?[0-9]|[0-9][동호]")
+    ANCHOR = re.compile(r"[로길동리가산읍면],?[ ]{0,2}(?:산[ ]?|지하[ ]?)?[0-9]|[0-9][동호]")
+    ROMANIZED = re.compile(grammar.ROMANIZED, re.VERBOSE)
+    POSTAL_CODE = re.compile(_POSTAL_CODE)
+    MARKED_CODE = re.compile(rf"(?:\(우[) :.]|(?<![가-힣])우[):.]|〒)[ ]?({_POSTAL_CODE})")
+    CODE_BEFORE = re.compile(r"(?:[(\[]|(?<![0-9,.-])(?=0))([0-6][0-9]{4})[)\]]? ?$")
+    CODE_AFTER = re.compile(r",? ?[(\[]([0-6][0-9]{4})[)\]]")
+    NOT_A_STREET = re.compile(
+        "[활운행노자공변]동|[관처거자정]리|(?:도|추가|별도|최초|실제|주|바)로"
+    )
     REACH_BEFORE, REACH_AFTER = 60, 60
     HAS_UNIT = re.compile("[0-9][호층]|[0-9]동|[동리]\\)|[동리],")
     NUMBERED_ROAD = re.compile("[0-9] ?[가-힣]{0,2}길")
@@ -50,6 +67,17 @@ class KoreanAddressRecognizer(RuleRecognizer):
                 yield Span(*place.span(), "LOCATION", HINTED)
         if not page.has_digits:
             return
+        yield from labelled_values(page, {"KR_POSTAL_CODE": self.POSTAL_CODE})
+        for code in self.MARKED_CODE.finditer(page.text):
+            yield Span(*code.span(1), "KR_POSTAL_CODE", LABELLED)
+        yield from shaped_values(page, self.ROMANIZED, "LOCATION", UNMISTAKABLE)
+        for address in self._addresses(page):
+            yield address
+            before = self.CODE_BEFORE.search(page.text, max(0, address.start - 8), address.start)
+            if beside := before or self.CODE_AFTER.match(page.text, address.end):
+                yield Span(*beside.span(1), "KR_POSTAL_CODE", HINTED)
+
+    def _addresses(self, page: Page) -> Iterator[Span]:
         position = 0
         for start, end in self._stretches(page.text):
             position = max(position, start)
@@ -79,7 +107,8 @@ class KoreanAddressRecognizer(RuleRecognizer):
             start = next((at for at in glued if page.label_of(at) == "LOCATION"), start)
         details = _patterns().details.match(text, match.end())
         end = details.end() if details else match.end()
-        if start == match.end():
+        name = match["road"] or match["village"] or ""
+        if start == match.end() or (self.NOT_A_STREET.fullmatch(name) and end == match.end()):
             return None
         if page.label_of(start) == "LOCATION" and (has_region or not self.ADVERB.search(match[0])):
             return Span(start, end, "LOCATION", LABELLED)
@@ -101,14 +130,14 @@ class KoreanAddressRecognizer(RuleRecognizer):
         return False
 
     def _is_street(self, match: re.Match[str]) -> bool:
-        """Many adverbs end in 로 and many nouns in 동 or 리."""
+        """Many adverbs end in 로, many verbs in 면 and many nouns in 동 or 리."""
         name = match["road"] or match["village"]
         if name is None:
             return True
         number = match["number"] or match["lot"] or ""
         if "번지" in number or self.NUMBERED_ROAD.search(name):
             return True
-        return not self.ADVERB.search(name) and not is_ordinary_word(name)
+        return not (self.ADVERB.search(name) or name[-1] == "면" or is_ordinary_word(name))
 
     def _is_supported(self, match: re.Match[str], text: str, end: int) -> bool:
         """Without a district, something else must show that this is an address."""

@@ -54,14 +54,17 @@ class KoreanBankAccountRecognizer(NumberRecognizer):
             return HINTED if count <= 14 or layout[0] != 4 else POSSIBLE
         if count > 14 or number.is_near(NOT_PERSONAL):
             return None
-        if layout in self.LAYOUTS:
+        # Document numbers begin with a year, and a row of amounts ends in zeros.
+        dated = layout[0] == 4 and number.digits.startswith(("201", "202", "203"))
+        if layout in self.LAYOUTS and not dated and not number.digits.endswith("000"):
             return LIKELY if number.dashed else POSSIBLE
         if count == 13 and number.digits.startswith(self.KAKAO_PREFIXES):
             return LIKELY
         if (count > 10 or len(layout) > 2) and self.PAYING.search(
             text, before, number.end + self.REACH
         ):
-            return POSSIBLE if number.digits[0] != "0" and layout[0] != 8 else None
+            plain = not number.joints.strip("- ") and layout[0] != 8
+            return POSSIBLE if plain and number.digits[0] != "0" and not dated else None
         return None
 
     @staticmethod

@@ -51,7 +51,12 @@ class KoreanDocumentRecognizer(NumberRecognizer):
     REGIONAL_LICENSE = re.compile(
         rf"(?:{_REGION})[ -]?(?:[0-9]{{2}}([ -]{{0,3}})[0-9*]{{6}}\1[0-9*]{{2}})(?![0-9]|-[0-9])"
     )
-    PASSPORT = re.compile(_ALONE.format(r"[MSRODG](?:[0-9]{3}[A-Z*][0-9*]{4}|[0-9]{2}[0-9*]{6})"))
+    # D20240305 is a code made of a date.
+    PASSPORT = re.compile(
+        _ALONE.format(
+            r"(?:M|[SRODG](?!20[1-3][0-9][01]))(?:[0-9]{3}[A-Z*][0-9*]{4}|[0-9]{2}[0-9*]{6})"
+        )
+    )
     ANY_PASSPORT = re.compile(
         _ALONE.format(r"[A-Za-z]{1,2}[ -]?[0-9][0-9*]{2}[A-Za-z0-9*][ ]?[0-9*]{3,5}")
     )

@@ -7,6 +7,8 @@ from presidio_ko.korean.page import Page
 from presidio_ko.recognizers.rule import HINTED, LABELLED, UNMISTAKABLE, RuleRecognizer
 from presidio_ko.spans import Span
 
+_DOT = r"(?:\.|[ ]?(?:닷|점|[\[(](?:dot|\.)[\])])[ ]?)"
+
 
 class KoreanEmailRecognizer(RuleRecognizer):
     ENTITIES = ("EMAIL_ADDRESS",)
@@ -17,9 +19,9 @@ class KoreanEmailRecognizer(RuleRecognizer):
         r"(?:[A-Za-z0-9_%+*-]|[.'](?![.'])){0,127}[A-Za-z0-9]|\*{3,20}|[가-힣]{2,4}(?![가-힣])"
     )
     DOMAIN = re.compile(
-        r"""(?:[A-Za-z0-9가-힣*-]{1,63}+(?:\.|[ ]?(?:닷|점|[\[(](?:dot|\.)[\])])[ ]?)){1,6}
-            (?:[A-Za-z]{2,24}+|한국)(?![0-9])
-        | (?:[A-Za-z0-9-]{2,30}+|[가-힣]{2,6}?)[ ]?(?:닷|점|\.)[ ]?(?:컴|넷|com\b|net\b)""",
+        rf"""[A-Za-z0-9가-힣*-]{{1,63}}+{_DOT}(?:[A-Za-z0-9*-]{{1,63}}+{_DOT}){{0,5}}
+            (?:[A-Za-z]{{2,24}}+|한국)(?![0-9])
+        | (?:[A-Za-z0-9-]{{2,30}}+|[가-힣]{{2,6}}?)[ ]?(?:닷|점|\.)[ ]?(?:컴|넷|com\b|net\b)""",
         re.VERBOSE,
     )
     PROVIDER = re.compile(r"(?i:naver|gmail|daum|hanmail|nate|kakao|hotmail)|네이버|지메일|한메일")

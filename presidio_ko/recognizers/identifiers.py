@@ -1,4 +1,4 @@
-"""Logins, staff, subscriber and member numbers, serials and postal codes: known by their label."""
+"""Logins, staff, subscriber and member numbers and serials: all known by their label."""
 
 import re
 from collections.abc import Iterator
@@ -25,24 +25,13 @@ _CODE = re.compile(
     (?![년월개명건원자@]|[.,][0-9]{1,3}\b)""",
     re.VERBOSE | re.ASCII,
 )
-_POSTAL_CODE = r"(?:[0-9]{5}|[0-9]{3}-[0-9]{3})(?![0-9]|-[0-9])"
 
 
 class KoreanIdentifierRecognizer(NumberRecognizer):
-    ENTITIES = (
-        "USER_ID",
-        "EMPLOYEE_ID",
-        "SUBSCRIBER_ID",
-        "GENERIC_ID",
-        "DEVICE_SERIAL",
-        "KR_POSTAL_CODE",
-    )
+    ENTITIES = ("USER_ID", "EMPLOYEE_ID", "SUBSCRIBER_ID", "GENERIC_ID", "DEVICE_SERIAL")
 
     CODED = ("EMPLOYEE_ID", "SUBSCRIBER_ID", "GENERIC_ID", "DEVICE_SERIAL")
-    VALUES: ClassVar = {**dict.fromkeys(CODED, _CODE), "KR_POSTAL_CODE": re.compile(_POSTAL_CODE)}
-    MARKED_POSTAL_CODE = re.compile(
-        rf"(?:\(우\)|\(우[ :.]|(?<![가-힣])우[):.]|〒)[ ]?({_POSTAL_CODE})"
-    )
+    VALUES: ClassVar = dict.fromkeys(CODED, _CODE)
     LOGIN = re.compile(
         r"@?([A-Za-z0-9_][A-Za-z0-9_*]{1,39}+(?:[.-][A-Za-z0-9_*]{1,30}+){0,3}+)"
         r"(?![@(년월개명자]|://)"
@@ -80,8 +69,6 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
                 yield Span(*match.span(), "USER_ID", HINTED)
         for match in self.HANDLE.finditer(text) if "@" in text else ():
             yield Span(*match.span(1), "USER_ID", HINTED)
-        for match in self.MARKED_POSTAL_CODE.finditer(text) if page.has_digits else ():
-            yield Span(*match.span(1), "KR_POSTAL_CODE", LABELLED)
 
     def _is_login(self, login: re.Match[str], field: Field) -> bool:
         value, text = login[1], login.string

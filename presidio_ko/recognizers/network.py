@@ -52,6 +52,8 @@ class KoreanNetworkRecognizer(NumberRecognizer):
         "MAC_ADDRESS": re.compile(rf"{_HEX}{{2}}(?:[ :-]?{_HEX}{{2}}){{5}}(?![0-9A-Za-z])"),
         "PORT": re.compile(r"[0-9]{2,5}(?![0-9개]|[.,][0-9])"),
     }
+    PRODUCT = re.compile("[A-Za-z]/$")
+    PRIVATE = ("10.", "172.", "192.168.")
     NOT_A_HOST = ("0.", "255.")
 
     def judge(self, number: Number, text: str) -> Verdict:
@@ -91,7 +93,7 @@ class KoreanNetworkRecognizer(NumberRecognizer):
                 self._has_small_parts(match[0]) and (VERSION in hints or start - version_end < 6)
             ):
                 version_end = end
-            elif not self._is_section_or_mask(match):
+            elif not self._is_section_or_mask(match) and not self._is_product_version(match):
                 yield Span(start, end, "IP_ADDRESS", LIKELY)
 
     @staticmethod
@@ -103,6 +105,11 @@ class KoreanNetworkRecognizer(NumberRecognizer):
             match.string, match.end()
         )
         return section or match[0].startswith(self.NOT_A_HOST)
+
+    def _is_product_version(self, match: re.Match[str]) -> bool:
+        """Chrome/120.0.0.0, but not the host/10.0.0.1 of a Java log."""
+        after_name = self.PRODUCT.search(match.string, max(0, match.start() - 2), match.start())
+        return bool(after_name) and ".0." in match[0] and not match[0].startswith(self.PRIVATE)
 
     def _ipv6(self, page: Page) -> Iterator[Span]:
         for match in self.IPV6.finditer(page.text) if ":" in page.text else ():

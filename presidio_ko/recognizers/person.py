@@ -37,7 +37,7 @@ class KoreanNameFieldRecognizer(RuleRecognizer):
     )
     HALF_MASKED = re.compile(
         rf"""(?<![가-힣*○●]){SURNAME}
-        (?:\*\*(?=[ ]?{_TITLE}|[은는이가을를의와과에](?![가-힣]{{2}}))
+        (?:\*\*(?=[ ]?{_TITLE}|[은는이가을를의와과에])
           |(?:[*○●◯ㅇO]|\*\*(?![도만외및등군양법]))[가-힣](?<![씨님])
            (?=[^가-힣]|$|{PARTICLE}|{_TITLE}))""",
         re.VERBOSE,

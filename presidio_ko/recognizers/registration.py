@@ -1,5 +1,7 @@
 """Resident, foreigner, corporate and business registration numbers."""
 
+import re
+
 from stdnum import ean
 
 from presidio_ko.korean import checksums
@@ -24,6 +26,7 @@ class KoreanRegistrationRecognizer(NumberRecognizer):
     FOREIGNER_DIGITS = "5678"
     # Registry offices number companies by kind: 11 is a stock company, 14 a limited one.
     COMPANY_KINDS = ("11", "12", "13", "14", "15", "21", "22", "31", "32", "71")
+    SECOND_HALF = re.compile("(?:[뒷뒤] ?(?:자리|번호)|뒤에?)[는가은 :]{0,3}$")
     MILLISECOND_CLOCKS = ("15", "16", "17", "18")
 
     def judge(self, number: Number, text: str) -> Verdict:
@@ -39,6 +42,10 @@ class KoreanRegistrationRecognizer(NumberRecognizer):
             return self._thirteen_digits(number)
         if len(digits) == 10:
             return self._business(number)
+        if number.layout == (7,) and self.SECOND_HALF.search(
+            text, max(0, number.start - 12), number.start
+        ):
+            return ("KR_RRN", LIKELY) if digits[0] in "1234" else None
         return self._miscounted(number)
 
     def _holder(self, number: Number) -> str:
@@ -56,8 +63,10 @@ class KoreanRegistrationRecognizer(NumberRecognizer):
             return self._holder(number), UNMISTAKABLE if dated else HINTED
         if number.is_near("KR_CRN") and not checked:
             return "KR_CRN", HINTED
-        corporate = digits[4:6] in self.COMPANY_KINDS and checksums.passes_corporate_check(digits)
-        if number.grouped and corporate and (not dated or digits[6] == "0"):
+        company = digits[4:6] in self.COMPANY_KINDS
+        corporate = checksums.passes_corporate_check(digits)
+        # Nobody alive has the sex digit 0, which stands for the 1800s.
+        if number.grouped and company and (digits[6] == "0" or (corporate and not dated)):
             return "KR_CRN", LIKELY
         if number.grouped or number.spoken:
             if dated:

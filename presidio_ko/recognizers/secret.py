@@ -61,6 +61,9 @@ class KoreanSecretRecognizer(RuleRecognizer):
     def _is_secret(self, value: str, field: Field, text: str, *, quoted: bool) -> bool:
         if len(value) < 4 or self.PLACEHOLDER.fullmatch(value):
             return False
+        label = text[field.label_start : field.label_end]
+        if value.isdigit() and len(value) < 8 and label.lower().endswith(("token", "토큰")):
+            return False  # a count of tokens
         if quoted and field.form is not Form.PROSE:
             return value.isascii() or " " not in value  # a Korean sentence is a message
         if self.CODE.match(value) or (
@@ -70,7 +73,7 @@ class KoreanSecretRecognizer(RuleRecognizer):
         if not value[-1].isalpha() and self.COUNTED.match(text, field.start + len(value)):
             return False
         if value.isalpha():
-            in_korean = not text[field.label_start : field.label_end].isascii()
+            in_korean = not label.isascii()
             spaced = text[field.start - 2 : field.start] == "= "
             return (in_korean and value.islower()) if field.form is Form.PROSE else not spaced
         return field.form is not Form.PROSE or any(map(str.isdigit, value)) or value[0].isalpha()
