@@ -10,6 +10,7 @@ from typing import IO, TYPE_CHECKING, Annotated
 import typer
 
 from presidio_ko.cli import options
+from presidio_ko.cli.existing_vault import open_existing
 from presidio_ko.errors import ConfigurationError
 
 if TYPE_CHECKING:
@@ -159,11 +160,10 @@ def restore(
     jobs: Jobs = 1,
 ) -> None:
     """Put the originals back in place of this vault's tokens."""
+    from presidio_ko.pipeline import Deidentifier
     from presidio_ko.runs.files import restore_files
 
-    deid = options.build_deidentifier(
-        policy="placeholder", vault=vault, key_file=key_file, tenant=tenant, create_vault=False
-    )
+    deid = Deidentifier(vault=open_existing(vault, key_file, tenant))
     with _progress(source, prints=output in (None, "-")) as advance:
         report = restore_files(
             deid,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from presidio_ko.entities import ENTITIES
-from presidio_ko.korean.field_names import ROLE, kind_of_field
+from presidio_ko.korean.field_names import NOT_PERSONAL, ROLE, kind_of_field
 from presidio_ko.korean.folding import fold
 from presidio_ko.operators.rule import Rule
 from presidio_ko.policy import Policy
@@ -33,6 +33,8 @@ class Column:
     rule: Rule | None = None
     keep: bool = False
     search_token: bool = False
+    #: 금액, 가입일: a plain amount or date here is what the name says.
+    impersonal: bool = False
     #: False for markup, which is only searched for values that were found elsewhere.
     scanned: bool = True
 
@@ -44,6 +46,7 @@ MARKUP = Column(scanned=False)
 class Columns:
     def __init__(self, policy: Policy, entities: Collection[str]) -> None:
         self.policy, self._entities = policy, entities
+        self._finds_figures = bool({"DATE_TIME", "SALARY"}.intersection(entities))
         # Bounded, since a stream may use identifiers as keys.
         self.of = lru_cache(maxsize=4096)(self._of)
 
@@ -70,7 +73,7 @@ class Columns:
             rule = entry.rule or self.policy.rule_for(entity)
             return Column(label, entity, bound=True, rule=rule, search_token=rule.search_token)
         if entity is None or entity not in self._entities:
-            return Column(label)
+            return Column(label, impersonal=kind == NOT_PERSONAL and not self._finds_figures)
         doubtful = kind == ROLE or label.lower() == "name"
         return Column(
             "" if label.lower() == "name" else label,

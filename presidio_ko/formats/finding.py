@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 _TYPED_SCORE, _LIKELY_SCORE = 1.0, 0.5
 _NO_COLUMN = Column()
 # Counts and prices. With no field name to go by, nothing could tell that one is an identifier.
-_SMALL_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,4})(?:\.\d{1,2})?")
+_SMALL_NUMBER = re.compile(r"-?\d{1,5}(?:\.\d{1,2})?")
+_AMOUNT_OR_DATE = re.compile(
+    r"-?(?:\d{1,8}|\d{1,3}(?:,\d{3})+)(?:\.\d{1,2})?|\d{4}[-./]\d\d?[-./]\d\d?(?:[ T][\d:]{5,8})?"
+)
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -53,8 +56,9 @@ def _by_column(deid: "Deidentifier", text: str, column: Column) -> list[Span] | 
     if column.keep or not value:
         return []
     if column.entity is None:
-        return [] if not deid.policy.deny and _SMALL_NUMBER.fullmatch(value) else None
-    if value in deid.policy.allow or (column.entity != "SECRET" and shapes.is_blank(value)):
+        harmless = _AMOUNT_OR_DATE if column.impersonal else _SMALL_NUMBER
+        return [] if not deid.policy.deny and harmless.fullmatch(value) else None
+    if value in deid.policy.allow or shapes.is_blank(value, column.entity):
         return []
     if column.doubtful:
         whole = shapes.looks_like_a_name(value)

@@ -149,4 +149,5 @@ def _written(token: _Token, edits: list[Edit]) -> str:
 
 
 def _string(text: str, escaped: bool) -> str:
-    return json.dumps(text, ensure_ascii=escaped or bool(_SURROGATE.search(text)))
+    written = json.dumps(text, ensure_ascii=escaped)
+    return _SURROGATE.sub(lambda half: f"\\u{ord(half[0]):04x}", written)

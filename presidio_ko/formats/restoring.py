@@ -1,8 +1,7 @@
 """The editor that puts originals back."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
 from presidio_ko.formats.columns import Columns
@@ -50,7 +49,7 @@ class Restorer(Editor):
         edits: list[list[Edit]] = [[] for _ in pieces]
         for (index, start, old, token_length), new in zip(cuts, result.text, strict=True):
             if new != old:
-                same = len(commonprefix([old[max(1, token_length) :][::-1], new[::-1]]))
+                same = _same_ending(old[max(1, token_length) :], new)
                 edits[index].append(Edit(start, start + len(old) - same, new[: len(new) - same]))
         return edits
 
@@ -58,3 +57,8 @@ class Restorer(Editor):
         self._unresolved += more
         self.warnings[:] = [each for each in self.warnings if not each.startswith(_UNRESOLVED)]
         self.warn(f"{_UNRESOLVED} ({self._unresolved}).")
+
+
+def _same_ending(one: str, other: str) -> int:
+    pairs = zip(reversed(one), reversed(other), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))

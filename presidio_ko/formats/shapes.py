@@ -11,19 +11,24 @@ from presidio_ko.korean.name_shapes import is_surely_name, may_be_name
 
 _EMPTY = re.compile(
     r"""(?ix)[\W_]*+(?:n/?a|null|none|nil|nan|unknown|undefined|tbd|true|false|yes|no|[xoyn]|0++
-    |(?:해당|정보|내용)?[ ]?(?:사항)?[ ]?없음|있음|미[ ]?(?:정|상|입력|기재|등록|확인|제공|보유|발급)|모름
+    |(?:해당|정보|내용)?[ ]?(?:사항)?[ ]?없음|있음|모름
+    |미[ ]?(?:[배지]?정|상|입력|기재|등록|확인|제공|보유|발급)
     |불명|불상|비공개|생략|공란|공석|상동|동일|위와[ ]?같음|익명|탈퇴|삭제|[합소총누][ ]*계|계|무|유
-    |추후[ ]?(?:확인|입력|기재|통보)|확인[ ]?(?:중|필요|불가)|비회원|본인|예|아니[오요]|인|서명)?[\W_]*+"""
+    |추후[ ]?(?:확인|입력|기재|통보)|확인[ ]?(?:중|필요|불가)
+    |비회원|본인|예|아니[오요]|인|서명)?[\W_]*+"""
 )
+_MAY_BE_A_PASSWORD = re.compile(r"0{4,}|(?!-+$|\*+$)[^\w\s■]{3,}")
 _OUR_MARK = re.compile(r"<[A-Z_]+>|\[(?:REMOVED|인물\d+|이름[^\]]* 보호)\]")
 
 _HANJA = "[\u4e00-\u9fff\uf900-\ufaff]"
-_TITLE = r"""(?:님|씨|외|등|귀하|고객|선생|사원|주임|대리|[과차부팀실사회원소]장|이사|[상전]무|대표|선임|책임
-    |수석|매니저|[주사]무관|교수|박사|변호사|간호사|기사)님?(?![가-힣])"""
+_TITLE = r"""(?:님|씨|외|등|귀하|고객|선생|사원|주임|대리|[과차부팀실사회원소]장|이사|[상전]무
+    |대표|선임|책임|수석|매니저
+    |[주사]무관|교수|박사|변호사|간호사|기사)님?(?![가-힣])"""
 _LATIN_NAME = r"[A-Za-zÀ-ỹ][A-Za-zÀ-ỹ.'*-]*+(?:,?[ ][A-Za-zÀ-ỹ][A-Za-zÀ-ỹ.'*-]*+){0,4}"
 _CAPITALIZED = r"[A-Z][A-Za-z'-]++(?:,?[ ][A-Z][A-Za-z'-]++){1,3}"
 _NAME = rf"""[가-힣][가-힣*○]{{0,3}}(?<![님씨]) | [가-힣](?:[ ]+[가-힣]){{1,3}}(?<![님씨외등])
-    | (?:[가-힣]|남궁|황보|제갈|선우|독고)[ ](?!{_TITLE})[가-힣]{{2}} | {_HANJA}{{2,5}} | {_LATIN_NAME}"""
+    | (?:[가-힣]|남궁|황보|제갈|선우|독고)[ ](?!{_TITLE})[가-힣]{{2}}
+    | {_HANJA}{{2,5}} | {_LATIN_NAME}"""
 _NAME_WORD = rf"(?:(?!{_TITLE})[가-힣*○])++"
 _NAME_IN_LIST = rf"""(?:^|[,/·;&\n])\s*+(?P<value>[가-힣](?:[ ]+(?!{_TITLE})[가-힣](?![가-힣]))++
     | [가-힣](?:{_NAME_WORD})?(?:[ ]{_NAME_WORD}){{0,3}} | {_LATIN_NAME})
@@ -42,7 +47,8 @@ _WHOLE = {
     "PHONE_NUMBER": r"(?:\+\d|\(?0|[1-9])(?:[-. )]{0,2}[\d*]){6,10} | \+\d(?:[-. ()]{0,2}\d){8,13}",
     "EMAIL_ADDRESS": r"[\w.+*'-]++@[\w-]++(?:\.[\w-]++)++",
     "LOCATION": r"""(?=[^\n]*[가-힣](?:[시군구읍면동리로길층호]|[ ]?\d))(?![^\n]*\d{3}[-. ]?\d{4})
-        [가-힣\d][가-힣A-Za-z\d ,.·*-]{1,80}(?<=[시군구읍면동리로길층호지\d*])(?:[ ]?\([가-힣\d]+[동리가]\))?""",
+        [가-힣\d][가-힣A-Za-z\d ,.·*-]{1,80}(?<=[시군구읍면동리로길층호지\d*])
+        (?:[ ]?\([가-힣\d]+[동리가]\))?""",
     "DATE_OF_BIRTH": rf"{_DATE} | \d{{8}} | \d{{3,6}}",
     "KR_POSTAL_CODE": r"\d{4,6}(?:\.0)? | \d{3}-\d{3}",
     "KR_RRN": _digits(10, 13),
@@ -85,8 +91,10 @@ _FULL_LENGTH = {"KR_RRN": 13, "KR_FRN": 13, "KR_POSTAL_CODE": 5}
 _PHONE_WITHOUT_ZERO = re.compile(r"[1-7]\d{8,9}|2\d{7}")
 
 
-def is_blank(value: str) -> bool:
+def is_blank(value: str, entity: str) -> bool:
     """Whether `value` only says that there is none, or that it was taken out."""
+    if entity == "SECRET" and _MAY_BE_A_PASSWORD.fullmatch(value):
+        return False
     return bool(_EMPTY.fullmatch(value) or _OUR_MARK.fullmatch(value))
 
 
@@ -111,7 +119,8 @@ def likely_values(text: str, entity: str) -> Iterator[tuple[int, int]]:
     pattern, digits = _LIKELY_PATTERNS.get(entity, _ANY_LIKELY)
     for match in pattern.finditer(_OUR_MARK.sub(lambda mark: " " * len(mark[0]), text)):
         start, end = match.span(match.lastgroup or 0)
-        if sum(map(str.isdigit, text[start:end])) >= digits and not is_blank(text[start:end]):
+        value = text[start:end]
+        if sum(map(str.isdigit, value)) >= digits and not is_blank(value, entity):
             yield start, end
 
 

@@ -1,4 +1,4 @@
-"""Which column each cell of a grid stands in: below titles and headers, or beside a form's label."""
+"""The column of each cell of a grid: below titles and headers, or beside a form's label."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,6 +11,7 @@ from presidio_ko.formats.columns import MARKUP, SEARCH_TOKEN_SUFFIX, Column, Col
 from presidio_ko.korean.field_names import KOREAN_FIELDS, ROLE
 from presidio_ko.korean.folding import fold
 from presidio_ko.korean.name_shapes import may_be_name
+from presidio_ko.korean.words import is_ordinary_word
 
 T = TypeVar("T")
 #: The cells of a row that are not empty, by their position.
@@ -18,7 +19,6 @@ Cells = Mapping[int, str]
 
 _HOLDS_DATA = re.compile(r"\d{3}|@|[:=].*\w")
 _PLAIN_LABEL = re.compile(r"[A-Za-z_]+|[a-z_ ]+")
-_LONGEST_LABEL = 40
 # Empty rows wait for the next row with something in it, but not without end.
 _MOST_ROWS_HELD = 1_000
 
@@ -47,9 +47,17 @@ def read_table(rows: Iterable[tuple[T, Cells]], columns: Columns) -> Iterator[Ta
 
 def is_plain_label(text: str) -> bool:
     """Whether `text` is a field's name and no more, so that there is nothing to find in it."""
+    if not kind_of(text):
+        return False
     if text.isascii():
-        return bool(_PLAIN_LABEL.fullmatch(text) and kind_of(text))
-    return len(text) <= _LONGEST_LABEL and "".join(text.split()) in KOREAN_FIELDS
+        return _PLAIN_LABEL.fullmatch(text) is not None
+    # 보호자 연락처 and 성 명 are plain; 김하늘 연락처 is not.
+    *before, last = words = text.split()
+    return "".join(words) in KOREAN_FIELDS or (
+        last.isalpha()
+        and not may_be_name(last[:3])
+        and all(kind_of(word) or is_ordinary_word(word) for word in before)
+    )
 
 
 class _Table:
@@ -98,7 +106,7 @@ class _Table:
         return not _HOLDS_DATA.search(text) and self._known.names_a_field(text)
 
     def _values_beside_labels(self, cells: Cells, labels: Cells, below: Cells) -> dict[int, Column]:
-        """The values of a form's row, as in 성명 | 김하늘 | 연락처 | 010-…; none for another row."""
+        """The values of a form's row, as in 성명 | 김하늘 | 연락처 | 010-…, or none."""
         pairs = [
             (left, right)
             for left, right in pairwise(sorted(cells))

@@ -109,5 +109,6 @@ def _message(error: Exception) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}."
+
     # A parser's own message may quote the file.
     return f"It could not be processed ({type(error).__name__}); it may be damaged."

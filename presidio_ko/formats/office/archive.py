@@ -145,7 +145,7 @@ def _parsed(name: str, data: bytes) -> Element | None:
         if name.lower().endswith(".vml") or not data.strip():
             return None
         raise InputError(f"Its part {name} is damaged, or past the XML parser's limits.") from None
-    if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+    if root.getroottree().docinfo.internalDTD is not None:
         raise InputError(f"Its part {name} declares a DTD, which no office program writes.")
     return root
 

@@ -44,7 +44,7 @@ class _Workbook:
             for kind in ("styles", "sharedStrings")
         )
         self._cells = Cells(self._root, styles, strings)
-        self._formulas = Formulas()
+        self._formulas = Formulas(tab.get("name", "") for tab in self._root.iter("{*}sheet"))
         self._claimed: set[Element] = set()
         self._edits: dict[Element, list[Edit]] = {}
         self._token_cells: list[tuple[Element, int, int, Element | None, bool]] = []

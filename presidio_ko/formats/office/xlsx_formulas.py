@@ -1,7 +1,7 @@
 """Formulas, and the names of sheets, ranges and tables that they use."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -36,7 +36,8 @@ class _Formula:
 
 
 class Formulas:
-    def __init__(self) -> None:
+    def __init__(self, sheet_names: Iterable[str]) -> None:
+        self._sheet_names = {name.casefold() for name in sheet_names}
         self._formulas: list[_Formula] = []
         self._new_sheet_names: dict[str, str] = {}
         self._lost_names: set[str] = set()
@@ -52,8 +53,8 @@ class Formulas:
                 text = token[kind].replace('""', '"')
                 on_edit = partial(_set_literal, formula, token.start(), text)
                 yield Passage([Segment(text)], place, column, on_edit)
-            elif kind == "sheet" and "[" in token[0]:  # of another workbook
-                yield self.name_passage(token[kind], place)
+            elif kind == "sheet" and not self._sheet_names >= set(_sheets(token[kind].casefold())):
+                yield self.name_passage(token[0], place)  # of another workbook
             elif kind in ("name", "bracketed") and not token[0].isascii():
                 yield self.name_passage(token[0], place, MARKUP)
 
@@ -113,14 +114,19 @@ class Formulas:
             if token.start() in literals:
                 literal = literals[token.start()].replace('"', '""')
                 edits.append(Edit(*token.span(), f'"{literal}"'))
-            elif (token["sheet"] or token[0]).casefold() in self._lost_names:
+            elif token[0].casefold() in self._lost_names:
                 return None
             elif token["sheet"]:
-                old = token["sheet"].removeprefix("'").removesuffix("'").replace("''", "'")
-                new = ":".join(self._new_sheet_names.get(n.casefold(), n) for n in old.split(":"))
+                old = _sheets(token["sheet"])
+                new = [self._new_sheet_names.get(name.casefold(), name) for name in old]
                 if new != old:
-                    edits.append(Edit(*token.span("sheet"), "'" + new.replace("'", "''") + "'"))
+                    quoted = ":".join(new).replace("'", "''")
+                    edits.append(Edit(*token.span("sheet"), f"'{quoted}'"))
         return edited(text, edits)
+
+
+def _sheets(reference: str) -> list[str]:
+    return reference.removeprefix("'").removesuffix("'").replace("''", "'").split(":")
 
 
 def _set_literal(formula: _Formula, start: int, text: str, edits: list[Edit]) -> None:

@@ -1,0 +1,81 @@
+import io
+import re
+import zipfile
+
+import pytest
+
+pytest.importorskip("lxml", reason="needs the 'files' extra")
+
+HANCOM = "http://www.hancom.co.kr/hwpml/2011"
+LAYOUT = "<hp:linesegarray><hp:lineseg/></hp:linesegarray>"
+
+
+def paragraph(*runs):
+    return "<hp:p>" + "".join(f"<hp:run>{run}</hp:run>" for run in runs) + f"{LAYOUT}</hp:p>"
+
+
+def text(content):
+    return f"<hp:t>{content}</hp:t>"
+
+
+@pytest.fixture
+def hwpx(pack):
+    def hwpx(body, **parts):
+        return pack(
+            {
+                "Contents/section0.xml": f'<sec xmlns="{HANCOM}/section" xmlns:hp="{HANCOM}/paragraph">{body}</sec>',
+                "mimetype": "application/hwp+zip",
+                "Contents/header.xml": f'<head xmlns="{HANCOM}/head"><trackChangeAuthor name="writer7"/><font face="함초롬바탕"/></head>',
+                "Contents/content.hpf": '<package xmlns="http://www.idpf.org/2007/opf/"><meta name="lastsaveby">writer7</meta><item id="ole1" href="BinData/ole1.ole"/><item id="image1" href="BinData/image1.png"/></package>',
+                "Preview/PrvText.txt": "전화 010-2345-67",
+                "Preview/PrvImage.png": b"\x89PNG",
+                "BinData/ole1.ole": "010-2345-6789",
+                "BinData/image1.png": b"\x89PNG",
+                **parts,
+            }
+        )
+
+    return hwpx
+
+
+def test_only_an_edited_paragraph_loses_its_line_layout(hwpx, anonymized, unpack):
+    body = paragraph(text("안내")) + paragraph(
+        text("전화<hp:tab/>010-23"), text("45<hp:markpenBegin/>-6789로")
+    )
+    parts = unpack(anonymized(hwpx(body), "hwpx"))
+    edited = paragraph(text("전화<hp:tab/>&lt;PHONE_NUMBER&gt;"), text("<hp:markpenBegin/>로"))
+    assert paragraph(text("안내")) + edited.replace(LAYOUT, "") in parts["Contents/section0.xml"]
+    assert parts["Preview/PrvText.txt"] == "안내\r\n전화\t<PHONE_NUMBER>로"
+
+
+def test_no_value_survives_in_any_part(hwpx, run, unpack):
+    def cell(column, content):
+        return f'<hp:tc><hp:subList>{paragraph(text(content))}</hp:subList><hp:cellAddr colAddr="{column}"/></hp:tc>'
+
+    body = paragraph(
+        f"<hp:tbl><hp:tr>{cell(0, '구분')}{cell(1, '성명')}</hp:tr><hp:tr>{cell(1, '알렉스')}</hp:tr></hp:tbl>",
+        text("010-2345-<hp:deleteBegin/>6789<hp:deleteEnd/><hp:insertBegin/>1357<hp:insertEnd/>"),
+        '<hp:stringParam name="Command">mailto:sky@example.com;1;0;0</hp:stringParam>',
+        '<hp:ole binaryItemIDRef="ole1"/>',
+    )
+    output, report = run(hwpx(body), "hwpx")
+    assert not re.search("알렉스|2345|6789|1357|sky|writer7|ole1|PrvImage", str(unpack(output)))
+    assert "함초롬바탕" in unpack(output)["Contents/header.xml"]
+    assert report.warnings[0] == "Dropped: embedded object (1), thumbnail (1)."
+    first = zipfile.ZipFile(io.BytesIO(output)).infolist()[0]
+    assert (first.filename, first.compress_type) == ("mimetype", zipfile.ZIP_STORED)
+
+
+def test_a_dropped_image_takes_its_frame(hwpx, anonymized, unpack):
+    body = paragraph('<hp:pic><hp:img binaryItemIDRef="image1"/></hp:pic>')
+    assert not re.search(
+        "image1|hp:pic", str(unpack(anonymized(hwpx(body), "hwpx", drop_images=True)))
+    )
+
+
+def test_an_encrypted_document_is_refused(hwpx, refusal):
+    parts = {
+        "META-INF/manifest.xml": "<manifest><encryption-data/></manifest>",
+        "Contents/section0.xml": b"\x93\x01",
+    }
+    assert "encrypted" in refusal(hwpx("", **parts), "hwpx")

@@ -1,0 +1,162 @@
+import datetime
+import io
+import re
+
+import pytest
+
+from presidio_ko import Deidentifier, Policy
+from presidio_ko.runs.files import analyze_files
+
+openpyxl = pytest.importorskip("openpyxl", reason="needs the 'files' extra")
+
+STRINGS_ENTRIES = {
+    "[Content_Types].xml": '<Override PartName="/xl/sharedStrings.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"/>',
+    "xl/_rels/workbook.xml.rels": '<Relationship Id="rId99" Target="sharedStrings.xml" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/sharedStrings"/>',
+}
+
+
+def workbook(*rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    return book
+
+
+def saved(book):
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def opened(data):
+    return openpyxl.load_workbook(io.BytesIO(data))
+
+
+def values(data):
+    return [list(row) for row in opened(data).active.values]
+
+
+def test_numbers_dates_and_formatting(anonymized):
+    born = datetime.datetime(1990, 1, 2)
+    book = workbook(
+        ["고객 연락처"],
+        [],
+        ["성명", "휴대폰", "생년월일", "가입일", "금액", "비고"],
+        ["봄이", 1023456789, born, born, 1250000, 1034567890],
+        ["알렉스", "-", 900102, None, "=E4*2", True],
+    )
+    book.active["F4"].number_format = r"000\-0000\-0000"
+    book.active["A4"].font = openpyxl.styles.Font(bold=True)
+    output = anonymized(saved(book), "xlsx", using=Deidentifier("mask"))
+    assert values(output)[3][1].replace("-", "") == "010****6789"
+    output = anonymized(saved(book), "xlsx")
+    assert values(output)[2:] == [
+        ["성명", "휴대폰", "생년월일", "가입일", "금액", "비고"],
+        ["<PERSON>", "<PHONE_NUMBER>", "<DATE_OF_BIRTH>", born, 1250000, "<PHONE_NUMBER>"],
+        ["<PERSON>", "-", "<DATE_OF_BIRTH>", None, "=E4*2", True],
+    ]
+    assert opened(output).active["A4"].font.bold
+
+
+def test_no_value_survives_in_any_part(anonymized, unpack):
+    from openpyxl.comments import Comment
+    from openpyxl.workbook.defined_name import DefinedName
+    from openpyxl.worksheet.datavalidation import DataValidation
+    from openpyxl.worksheet.hyperlink import Hyperlink
+    from openpyxl.worksheet.table import Table
+
+    book = workbook(
+        ["성명", "수량"],
+        ["탁새롬", "=탁새롬!A1"],
+        ["편도윤", '=COUNTIF(A2:A3,"탁새롬")'],
+        [None, "=편도윤_몫"],
+    )
+    sheet = book.active
+    hidden, other = book.create_sheet("탁새롬"), book.create_sheet("편도윤")
+    hidden.sheet_state = "veryHidden"
+    hidden["A1"] = "전화 010-2345-6789"
+    other.append(["구분", "탁새롬"])
+    other.append(["가", 1])
+    other.add_table(Table(displayName="Shares", ref="A1:B2"))
+    book.defined_names["편도윤_몫"] = DefinedName("편도윤_몫", attr_text="편도윤!$B$2")
+    book.properties.creator = "writer7"
+    sheet["A2"].comment = Comment("sky@example.com", "writer7")
+    sheet["A2"].hyperlink = "mailto:sky@example.com"
+    sheet["A3"].hyperlink = Hyperlink(ref="A3", location="편도윤!A1")
+    sheet.oddFooter.center.text = "010-2345-6789"
+    sheet.add_data_validation(DataValidation(type="list", formula1='"탁새롬,편도윤"', sqref="A2"))
+    output = anonymized(saved(book), "xlsx")
+
+    assert not re.search("탁새롬|편도윤|6789|sky|writer7|table1", str(unpack(output)))
+    result = opened(output)
+    assert result.sheetnames == ["Sheet", "<PERSON>", "<PERSON> (2)"]
+    assert result["<PERSON>"].sheet_state == "veryHidden"
+    assert [row[1] for row in values(output)[1:]] == [
+        "='<PERSON>'!A1",
+        '=COUNTIF(A2:A3,"<PERSON>")',
+        None,
+    ]
+    assert result.active["A3"].hyperlink.location == "'<PERSON> (2)'!A1"
+
+
+def test_shared_strings_and_cached_results(run, pack, unpack):
+    parts = unpack(saved(workbook(["x"])))
+    cells = (
+        '<row><c t="s"><v>0</v></c><c t="inlineStr"><is><t>대표 전화</t></is></c></row>'
+        '<row><c t="s"><v>1</v></c><c t="s"><v>1</v></c></row>'
+        '<row><c t="str"><f t="shared" si="0" ref="A3:A4">C3&amp;D3</f><v>010-3456-7890</v></c></row>'
+        '<row><c t="str"><f t="shared" si="0"/><v>-</v></c></row>'
+    )
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = re.sub("<dimension[^>]*>", "", re.sub("<row.*</row>", cells, parts[sheet]))
+    strings = "<si><t>전화</t></si><si><r><t>02-345</t></r><r><t>-6789</t></r></si><si><t>지운 탁새롬</t></si>"
+    parts["xl/sharedStrings.xml"] = (
+        f'<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">{strings}</sst>'
+    )
+    if "sharedStrings" not in parts["[Content_Types].xml"]:
+        for name, entry in STRINGS_ENTRIES.items():
+            parts[name] = parts[name].replace("</", f"{entry}</")
+    parts["xl/pivotCache/pivotCacheRecords1.xml"] = '<r><s v="알렉스"/></r>'
+    output, report = run(
+        pack(parts), "xlsx", using=Deidentifier(Policy(fields={"대표 전화": "keep"}))
+    )
+    assert values(output)[1:] == [
+        ["<PHONE_NUMBER>", "02-345-6789"],
+        ["<PHONE_NUMBER>", None],
+        ["-", None],
+    ]
+    assert not re.search("탁새롬|7890|알렉스", str(unpack(output)))
+    assert report.warnings == [
+        "Formulas were replaced by their results (2).",
+        "Dropped: pivot or slicer part (1).",
+    ]
+
+
+def test_a_replacement_is_never_a_formula(anonymized):
+    deid = Deidentifier(Policy(operators={"DEFAULT": {"type": "replace", "new_value": "=1<2"}}))
+    sheet = opened(
+        anonymized(saved(workbook(["성명", "전화"], ["봄이", 1023456789])), "xlsx", using=deid)
+    ).active
+    assert [(cell.value, cell.data_type) for cell in sheet[2]] == [("=1<2", "s")] * 2
+
+
+def test_search_tokens_get_a_column(anonymized, vault):
+    book = workbook(["휴대폰", "수량"], ["010-2345-6789", 1], [1023456789])
+    header, first, second = values(
+        anonymized(saved(book), "xlsx", using=Deidentifier("rag", vault=vault))
+    )
+    assert header == ["휴대폰", "수량", "휴대폰_search_token"]
+    assert first[2] == second[2] is not None
+
+
+def test_findings_name_sheet_and_cell(deid):
+    source = io.BytesIO(saved(workbook(["수량", "성명"], [1, "봄이"])))
+    finding = analyze_files(deid, source, format="xlsx").files[0].findings[0]
+    assert (finding["sheet"], finding["cell"]) == (1, "B2")
+
+
+def test_round_trip(anonymized, encrypting, restored):
+    rows = [["성명", "비고"], ["봄이", "전화 010-2345-6789 & <끝>"]]
+    hidden = anonymized(saved(workbook(*rows)), "xlsx", using=encrypting)
+    assert values(hidden)[1][0].startswith("ENC:")
+    assert values(restored(hidden, "xlsx")) == rows
