@@ -15,12 +15,13 @@ if TYPE_CHECKING:
 _FILLER = "¤"
 
 
-def own_tokens(texts: Sequence[str], vault: "Vault | None") -> list[list[Found]]:
+def own_tokens(texts: Sequence[str], vault: "Vault | None") -> list[Sequence[Found]]:
     """For each text, the tokens that the vault knows or authenticates. A look-alike is not one."""
-    scans = [Scan(text) for text in texts] if vault else []
-    if vault is None or not any(scan.candidates for scan in scans):
-        return [[] for _ in texts]
-    return [[each for each in found if each.ours] for found in resolve(scans, vault._store())]
+    # One scan of everything first: most batches hold no token, and cells are many and short.
+    if vault is None or not Scan("\n".join(texts)).candidates:
+        return [()] * len(texts)
+    found = resolve([Scan(text) for text in texts], vault._store())
+    return [[each for each in in_text if each.ours] for in_text in found]
 
 
 def blanked(text: str, tokens: Sequence[Found]) -> str:

@@ -157,6 +157,8 @@ def _preset(name: str) -> Policy:
 def _from_file(path: Path) -> Policy:
     content = read_policy_file(path)
     with _inside(f"Policy {path}"):
+        if content.get("extends", "") is None:
+            raise ConfigurationError("'extends' is empty. Name a preset, or remove the key.")
         if "allow" in content:
             content["allow"] = _listed(content["allow"], path.parent)
         if isinstance(deny := content.get("deny"), dict):

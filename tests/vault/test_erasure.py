@@ -1,0 +1,81 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from presidio_ko import Deidentifier, Vault
+from presidio_ko.vault.errors import VaultError
+from presidio_ko.vault.tokens import Original, TokenRequest
+
+
+def test_an_erased_value_keeps_its_token_and_never_restores(vault, location, key, hide, restore):
+    def stand_ins():
+        return hide(vault, "조복례") + hide(vault, "조복례", operator="faker_rewrite")
+
+    before, other = stand_ins(), hide(vault, "김철수")
+    assert restore(vault, before) == ["조복례", "조복례"]
+    assert Vault(location, key=key, tenant="hr").erase("조 복 례") == 1
+    assert stand_ins() == before
+    result = Deidentifier(vault=vault).restore(before + other)
+    assert (result.text, result.unresolved) == ([*before, "김철수"], 2)
+    assert vault.erase("조복례") == 0
+
+
+def test_erasure_can_be_limited_to_a_type(vault, hide, restore):
+    tokens = hide(vault, "A1001", entity="USER_ID") + hide(vault, "A1001", entity="EMPLOYEE_ID")
+    assert vault.erase(["A1001"], entity_type="USER_ID") == 1
+    assert restore(vault, tokens) == [tokens[0], "A1001"]
+
+
+def test_encrypted_texts_end_with_the_tenant_in_running_processes(
+    vault, location, key, hide, restore, sql
+):
+    texts = hide(vault, "김철수") + hide(vault, "김철수", operator="encryption")
+    hide(vault, "김철수", operator="faker_rewrite")
+    neighbours = hide(vault.using(tenant="sales"), "김철수")
+    vault.erase("김철수")
+    assert restore(vault, texts[1]) == "김철수"
+    Vault(location, key=key, tenant="hr").erase_tenant()
+    assert sql("SELECT count(*) FROM presidio_ko_originals") == [(1,)]
+    assert sql("SELECT count(*) FROM presidio_ko_aliases") == [(0,)]
+    assert restore(vault, texts) == texts
+    assert hide(vault, "김철수") != texts[:1]
+    assert restore(vault.using(tenant="sales"), neighbours) == ["김철수"]
+    assert vault.verify_audit() > 0
+
+
+def test_a_call_that_an_erasure_overtakes_stores_nothing(vault, sql):
+    store = vault._store()
+    vault.erase_tenant()
+    with pytest.raises(VaultError, match="erased"):
+        store.issue(
+            [TokenRequest(Original("PERSON", "김철수"), store.keys.token("PERSON", "김철수"))]
+        )
+    assert sql("SELECT count(*) FROM presidio_ko_originals") == [(0,)]
+
+
+def test_a_mistyped_tenant_is_an_error(vault):
+    for erase in (vault.erase_tenant, lambda: vault.erase("김철수")):
+        with pytest.raises(VaultError, match="no tenant 'hr'"):
+            erase()
+
+
+def test_sqlite_files_keep_no_erased_bytes(tmp_path, key, hide):
+    vault = Vault(tmp_path / "vault.db", key=key)
+    values = [f"member{number}" for number in range(1000)]
+    for start in range(0, len(values), 50):
+        hide(vault, *values[start : start + 50], entity="USER_ID")
+    with closing(sqlite3.connect(tmp_path / "vault.db")) as connection:
+        sealed = [row[0] for row in connection.execute("SELECT sealed FROM presidio_ko_originals")]
+        [(wrapped_key,)] = connection.execute("SELECT wrapped_key FROM presidio_ko_tenants")
+
+    def on_disk():
+        return b"".join(path.read_bytes() for path in tmp_path.iterdir())
+
+    assert vault.erase(values, entity_type="USER_ID") == len(values)
+    content = on_disk()
+    assert wrapped_key in content
+    assert not any(each in content for each in sealed)
+    vault.erase_tenant()
+    assert wrapped_key not in on_disk()
+    assert (tmp_path / "vault.db").stat().st_mode & 0o777 == 0o600
