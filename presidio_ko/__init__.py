@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from presidio_ko.pipeline import Deidentifier
     from presidio_ko.policy import Policy
     from presidio_ko.spans import Span
+    from presidio_ko.vault.errors import VaultError
     from presidio_ko.vault.vault import Vault
 
 __version__ = "0.1.0"
@@ -24,6 +25,7 @@ __all__ = [
     "PresidioKoError",
     "Span",
     "Vault",
+    "VaultError",
     "add_korean",
     "create_analyzer",
     "register",
@@ -38,6 +40,7 @@ _MODULE_OF = {
     "PresidioKoError": "errors",
     "Span": "spans",
     "Vault": "vault.vault",
+    "VaultError": "vault.errors",
     "add_korean": "engines",
     "create_analyzer": "engines",
     "register": "engines",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from presidio_ko import settings
+from presidio_ko.cli.existing_vault import command_line_actor
 
 if TYPE_CHECKING:
     from presidio_ko.pipeline import Deidentifier
@@ -46,7 +47,9 @@ def build_deidentifier(
 
     return Deidentifier(
         given_or_set(policy, "POLICY") or "placeholder",
-        vault=settings.open_vault(vault, key_file=key_file, tenant=tenant, create=create_vault),
+        vault=settings.open_vault(
+            vault, key_file=key_file, tenant=tenant, actor=command_line_actor(), create=create_vault
+        ),
         model=given_or_set(model, "MODEL"),
         entities=given_or_set(entities, "ENTITIES"),
         threads=threads,

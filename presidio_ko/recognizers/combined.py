@@ -1,13 +1,15 @@
 """The recognizer that we register: all rule families and the model, settled together."""
 
-from collections.abc import Collection, Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from presidio_ko.entities import ENTITIES
 from presidio_ko.ner.lookup import ModelSource
 from presidio_ko.recognizers.base import FoldingRecognizer
 from presidio_ko.recognizers.mentions import other_mentions
 from presidio_ko.recognizers.model import KoreanModelRecognizer
-from presidio_ko.recognizers.rules import RULE_FAMILIES
+from presidio_ko.recognizers.rules import KoreanRulesRecognizer
 from presidio_ko.spans import Span
 
 
@@ -26,7 +28,7 @@ class KoreanPiiRecognizer(FoldingRecognizer):
         name: str | None = None,
         context: list[str] | None = None,
     ) -> None:
-        self._families = [family() for family in RULE_FAMILIES]
+        self._rules = KoreanRulesRecognizer()
         self._model = KoreanModelRecognizer(model=model, threads=threads)
         super().__init__(
             supported_entities=supported_entities,
@@ -40,9 +42,20 @@ class KoreanPiiRecognizer(FoldingRecognizer):
 
     def find_many(self, texts: Sequence[str], entities: Collection[str]) -> list[Iterable[Span]]:
         tagged = self._model.find_many(texts, entities)
-        return [self._joined(text, spans) for text, spans in zip(texts, tagged, strict=True)]
+        found: list[Iterable[Span]] = []
+        for text, guesses in zip(texts, tagged, strict=True):
+            ruled = [span for span in self._rules.find(text) if span.entity_type in entities]
+            spans = [*ruled, *_not_within(ruled, guesses)]
+            found.append([*spans, *other_mentions(text, spans)])
+        return found
 
-    def _joined(self, text: str, tagged: Iterable[Span]) -> list[Span]:
-        found = [span for family in self._families for span in family.find(text)]
-        found += tagged
-        return [*found, *other_mentions(text, found)]
+
+def _not_within(ruled: Iterable[Span], guesses: Iterable[Span]) -> Iterator[Span]:
+    """A rule knows a value's shape or field, so the model's guess at a part of it gives way.
+
+    A date is the exception: whether it is a birthday is for context, and so the model, to say.
+    """
+    firm = sorted(span for span in ruled if span.entity_type != "DATE_TIME")
+    starts = [span.start for span in firm]
+    reach = [0, *accumulate((span.end for span in firm), max)]
+    return (guess for guess in guesses if guess.end > reach[bisect_right(starts, guess.start)])
