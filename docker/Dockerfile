@@ -1,0 +1,36 @@
+# From the project's folder: docker build -f docker/Dockerfile -t presidio-ko .
+# BASE is any glibc image with Python 3.11 to 3.14 and venv.
+ARG BASE=docker.io/library/python:3.11-slim-bookworm
+
+FROM ${BASE} AS build
+# For a company's package mirror.
+ARG PIP_INDEX_URL
+ARG PIP_CERT
+ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+COPY docker/requirements.lock /
+RUN python3 -m venv /opt/presidio-ko \
+    && /opt/presidio-ko/bin/pip install --require-hashes --only-binary :all: -r /requirements.lock
+COPY . /source
+RUN /opt/presidio-ko/bin/pip install --no-deps /source \
+    && /opt/presidio-ko/bin/pip check \
+    && /opt/presidio-ko/bin/pip uninstall --yes pip
+
+FROM ${BASE}
+# A new named volume at /data takes this owner.
+RUN install -d -o 10001 -g 10001 /data
+# onnxruntime reports to Microsoft unless told not to.
+ENV PATH=/opt/presidio-ko/bin:$PATH \
+    HOME=/tmp \
+    LANG=C.UTF-8 \
+    ORT_DISABLE_TELEMETRY=1 \
+    PYTHONDONTWRITEBYTECODE=1 \
+    PYTHONUNBUFFERED=1
+USER 10001:10001
+WORKDIR /data
+EXPOSE 3000
+# http.client, unlike urllib, does not send the request to a proxy that the environment names.
+HEALTHCHECK --interval=15s --timeout=5s --start-period=60s \
+    CMD ["python", "-I", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 3000); c.request('GET', '/health'); raise SystemExit(c.getresponse().status != 200)"]
+ENTRYPOINT ["presidio-ko"]
+CMD ["serve", "--host", "0.0.0.0"]
+COPY --from=build /opt/presidio-ko /opt/presidio-ko

@@ -1,0 +1,9 @@
+#!/bin/sh
+# Regenerate the image's locked dependencies with uv. Pass --upgrade to move to newer releases.
+set -eu
+cd "$(dirname "$0")/.."
+
+uv pip compile pyproject.toml --quiet --output-file docker/requirements.lock \
+    --extra files --extra postgres --extra server \
+    --universal --python-version 3.11 --only-binary :all: --generate-hashes \
+    --no-annotate --custom-compile-command docker/lock.sh "$@"

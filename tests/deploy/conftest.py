@@ -1,0 +1,25 @@
+import pytest
+import spacy
+import yaml
+
+from presidio_ko.vault.master_key import write_key_file
+
+
+@pytest.fixture(scope="session")
+def english_nlp(tmp_path_factory):
+    """An NLP file whose spaCy pipeline knows one name, in place of a model of 400 MB."""
+    folder = tmp_path_factory.mktemp("english")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": "Alice Moore"}])
+    nlp.to_disk(folder / "pipeline")
+    models = [{"lang_code": "en", "model_name": str(folder / "pipeline")}]
+    path = folder / "nlp.yaml"
+    path.write_text(yaml.safe_dump({"nlp_engine_name": "spacy", "models": models}))
+    return path
+
+
+@pytest.fixture(scope="session")
+def key_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("key") / "master.key"
+    write_key_file(path)
+    return path
