@@ -15,8 +15,9 @@ def _limit_resources(seconds: int, memory: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        # The parent keeps time too; this ends us even if the parent is killed.
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds + 1, seconds + 1))
+        # CPU time, so that a busy machine fails no harmless pattern. With both limits equal the
+        # kernel kills at once, and dumps no core with the text in it.
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
         with suppress(ValueError):  # macOS refuses to lower it
             resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
 
@@ -45,4 +46,4 @@ def _follows(words: list[str], text: str, start: int) -> bool:
 
 if __name__ == "__main__":
     _limit_resources(*map(int, sys.argv[1:]))
-    json.dump(_matches(json.load(sys.stdin)), sys.stdout)
+    print(json.dumps(_matches(json.load(sys.stdin))))

@@ -15,7 +15,7 @@ from presidio_ko.pipeline import Deidentifier
 from presidio_ko.server import request_operators
 from presidio_ko.server.access import Caller
 from presidio_ko.server.conflicts import merged_across_spaces, without_conflicts
-from presidio_ko.server.fields import MAX_FINDINGS, Name, at_most
+from presidio_ko.server.fields import MAX_FINDINGS, Name, Operators, at_most
 from presidio_ko.server.responses import Json
 from presidio_ko.server.service import TheService
 from presidio_ko.spans import Span, settle
@@ -35,19 +35,18 @@ class Result(BaseModel, allow_inf_nan=False):
 
 
 _Results = Annotated[list[Result], at_most(MAX_FINDINGS)]
-_Operators = Annotated[dict[Name, dict[str, Any]], Field(max_length=1_000)]
 
 
 class AnonymizeRequest(BaseModel):
     text: str = ""
     analyzer_results: _Results | None = None
-    anonymizers: _Operators | None = None
+    anonymizers: Operators | None = None
 
 
 class DeanonymizeRequest(BaseModel):
     text: str = ""
     anonymizer_results: _Results | None = None
-    deanonymizers: _Operators | None = None
+    deanonymizers: Operators | None = None
 
 
 class OperatorResult(BaseModel):

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, StrictBool
 
 from presidio_ko.errors import ConfigurationError
-from presidio_ko.text_files import read_text
+from presidio_ko.text_files import MAX_FILE_BYTES
 from presidio_ko.validation import StrictModel, validated
 
 FORMAT_VERSION = 1
@@ -84,7 +84,7 @@ class ApiKeyFile:
 
 def read_api_keys(path: Path) -> dict[str, ApiKey]:
     """The file's entries by their SHA-256."""
-    return _parse(read_text(path, _KIND), path)
+    return _parse(_read(path), path)
 
 
 def add_api_key(path: Path, *, name: str, tenant: str, restore: bool) -> str:
@@ -92,9 +92,7 @@ def add_api_key(path: Path, *, name: str, tenant: str, restore: bool) -> str:
     secret = f"pko_{secrets.token_urlsafe(32)}"
     entry = {"name": name, "tenant": tenant, "sha256": _sha256(secret), "restore": restore}
     validated(ApiKey, entry, kind="setting")
-    before = read_text(path, _KIND) if path.exists() else ""
-    if before and not path.read_bytes().endswith(before.encode()):
-        raise ConfigurationError(f"The {_KIND} {path} is not UTF-8. Save it as UTF-8.")
+    before = _read(path) if path.exists() else ""
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in entry.items())
     addition = ("" if before.strip() else _HEADER) + "\n[[keys]]\n" + "".join(lines)
     _parse(before + addition, path)
@@ -106,6 +104,19 @@ def add_api_key(path: Path, *, name: str, tenant: str, restore: bool) -> str:
 
 def _sha256(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _read(path: Path) -> str:
+    # TOML is UTF-8. A guess at another encoding could misread a tenant's name as a new tenant.
+    try:
+        if path.stat().st_size <= MAX_FILE_BYTES:
+            return path.read_text(encoding="utf-8-sig")
+        problem = f"It is past the limit of {MAX_FILE_BYTES:,} bytes."
+    except OSError as error:
+        problem = f"{error.strerror}."
+    except UnicodeDecodeError:
+        problem = "It is not UTF-8. Save it as UTF-8."
+    raise ConfigurationError(f"The {_KIND} {path}: {problem}")
 
 
 def _parse(text: str, path: Path) -> dict[str, ApiKey]:

@@ -49,6 +49,7 @@ def create_app(
         app.include_router(routes.router)
 
     # Both are async, so they need none of the threads that long requests hold.
+    @app.head("/health", include_in_schema=False)
     @app.get("/health", response_class=PlainTextResponse)
     async def health() -> str:
         return "Presidio Analyzer service is up"

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Response
+from pydantic import BaseModel
 
 from presidio_ko.entities import ENTITIES
 from presidio_ko.policy import PRESETS, Policy
 from presidio_ko.server.access import Caller
-from presidio_ko.server.fields import MAX_FINDINGS, at_most
+from presidio_ko.server.fields import MAX_FINDINGS, Score, StrictRequest, at_most
 from presidio_ko.server.responses import Json
 from presidio_ko.server.service import TheService
 from presidio_ko.server.v1_routes import items_of
 from presidio_ko.spans import Span
-from presidio_ko.validation import StrictModel
 
 router = APIRouter(include_in_schema=False)
 
@@ -25,11 +25,19 @@ _FILES = {
     for path in Path(__file__).with_name("page").iterdir()
     if path.suffix in _MEDIA_TYPES
 }
+_preset = cache(Policy.load)
 
 
-class Reviewed(StrictModel):
+class Finding(BaseModel):
+    start: int
+    end: int
+    entity_type: str
+    score: Score
+
+
+class Reviewed(StrictRequest):
     text: str
-    findings: Annotated[list[Span], at_most(MAX_FINDINGS)]
+    findings: Annotated[list[Finding], at_most(MAX_FINDINGS)]
     #: None is the server's own policy.
     preset: str | None
 
@@ -66,7 +74,8 @@ async def setup(service: TheService, key: Caller) -> Json:
 def apply(request: Reviewed, service: TheService, key: Caller) -> Json:
     """Replace the findings as the reviewer left them."""
     deid = service.anonymizer(key, request.preset)
-    (result,) = deid.apply_many([request.text], [request.findings])
+    spans = [Span(**vars(finding)) for finding in request.findings]
+    (result,) = deid.apply_many([request.text], [spans])
     return Json({"text": result.text, "items": items_of(result, utf16=False)})
 
 
@@ -76,6 +85,3 @@ async def page_file(name: str) -> Response:
         raise HTTPException(404)
     content, media_type = _FILES[name]
     return Response(content, media_type=media_type)
-
-
-_preset = cache(Policy.load)

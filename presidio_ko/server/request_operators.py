@@ -34,6 +34,9 @@ def read_operator(given: Mapping[str, Any], valid: Collection[str]) -> OperatorC
     if config.operator_name == "custom":
         raise HTTPException(400, "Custom type anonymizer is not supported")
     with as_invalid_param():
+        # It would let any caller read any column of the staff directory, name by name.
+        if config.operator_name == "department" and "level" in config.params:
+            raise ConfigurationError("Only the server's policy chooses a directory column.")
         if config.operator_name not in valid:
             raise unknown("operator", config.operator_name, valid)
         if _SERVER_SETTINGS & config.params.keys():

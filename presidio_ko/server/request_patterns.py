@@ -15,7 +15,8 @@ from fastapi import HTTPException
 
 from presidio_ko.errors import DetectionError
 
-MAX_SECONDS = 5
+MAX_CPU_SECONDS = 5
+MAX_WAIT_SECONDS = 30
 MAX_MEMORY_BYTES = 512_000_000
 MAX_MATCHES = 100_000
 
@@ -44,16 +45,16 @@ def find_all(searches: Sequence[Search], texts: Sequence[str]) -> list[Match]:
     job = {"searches": [each._asdict() for each in searches], "texts": texts, "most": MAX_MATCHES}
     try:
         done = subprocess.run(
-            [sys.executable, "-P", _PROGRAM, str(MAX_SECONDS), str(MAX_MEMORY_BYTES)],
+            [sys.executable, "-P", _PROGRAM, str(MAX_CPU_SECONDS), str(MAX_MEMORY_BYTES)],
             input=json.dumps(job).encode(),
             capture_output=True,
-            timeout=MAX_SECONDS,
+            timeout=MAX_WAIT_SECONDS,
             check=True,
         )
         found = json.loads(done.stdout)
     except (subprocess.SubprocessError, ValueError):
         raise DetectionError(
-            f"The request's patterns did not finish within {MAX_SECONDS} seconds and "
+            f"The request's patterns did not finish within {MAX_CPU_SECONDS} CPU seconds and "
             f"{MAX_MEMORY_BYTES // 10**6} MB. Simplify them."
         ) from None
     if found is None:

@@ -11,17 +11,17 @@ from pydantic import BaseModel, Field, model_validator
 from presidio_ko.entities import ENTITIES
 from presidio_ko.results import AnonymizedText, Item
 from presidio_ko.server.access import Caller
-from presidio_ko.server.fields import Texts, at_most
+from presidio_ko.server.fields import StrictRequest, Texts, at_most
 from presidio_ko.server.responses import Json
 from presidio_ko.server.service import TheService
-from presidio_ko.validation import StrictModel, unknown
+from presidio_ko.validation import unknown
 
 router = APIRouter(prefix="/v1", tags=["presidio-ko"])
 
 _TWO_UTF16_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
-class _TextOrTexts(StrictModel):
+class _TextOrTexts(StrictRequest):
     text: str | None = None
     texts: Texts | None = None
 

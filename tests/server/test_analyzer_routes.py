@@ -93,7 +93,7 @@ def test_an_ad_hoc_deny_list_takes_particles(plain):
     ids=["backtracking", "memory", "allow list", "matches"],
 )
 def test_a_runaway_pattern_fails_the_request(plain, monkeypatch, fields):
-    monkeypatch.setattr("presidio_ko.server.request_patterns.MAX_SECONDS", 3)
+    monkeypatch.setattr("presidio_ko.server.request_patterns.MAX_CPU_SECONDS", 1)
     response = analyze(plain, **fields)
     assert response.status_code == 500
     assert "patterns" in response.json()["error"]

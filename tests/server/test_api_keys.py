@@ -29,15 +29,15 @@ def test_the_command_prints_the_key_and_stores_only_its_digest(path, monkeypatch
         ('a "b"', "hr", True),
         ("인덱서", "default", False),
     ]
-    assert not any(key in path.read_text() for key in keys)
+    assert not any(key in path.read_text("utf-8") for key in keys)
 
 
 @pytest.mark.parametrize("name", ["인사팀", "anonymous", "", "two\nlines"])
 def test_a_taken_or_odd_name_changes_nothing(path, name):
-    path.write_text(VERSION_1)
+    path.write_text(VERSION_1, "utf-8")
     with pytest.raises(ConfigurationError, match="name"):
         add_api_key(path, name=name, tenant="hr", restore=False)
-    assert path.read_text() == VERSION_1
+    assert path.read_text("utf-8") == VERSION_1
 
 
 @pytest.mark.parametrize(
@@ -45,17 +45,13 @@ def test_a_taken_or_odd_name_changes_nothing(path, name):
     [
         (VERSION_1, "utf-8"),
         (VERSION_1.replace("\n", "\r\n\r\n"), "utf-8-sig"),
-        (VERSION_1.replace(DIGEST, DIGEST.upper()), "utf-16"),
-        (VERSION_1.rstrip() + "  # 메모", "cp949"),
+        (VERSION_1.replace(DIGEST, DIGEST.upper()), "utf-8"),
+        (VERSION_1.rstrip() + "  # 메모", "utf-8"),
     ],
 )
 def test_files_as_editors_save_them(path, text, encoding):
     path.write_bytes(text.encode(encoding))
-    if encoding.startswith("utf-8"):
-        add_api_key(path, name="second", tenant="hr", restore=False)
-    else:
-        with pytest.raises(ConfigurationError, match="Save it as UTF-8"):
-            add_api_key(path, name="second", tenant="hr", restore=False)
+    add_api_key(path, name="second", tenant="hr", restore=False)
     entry = ApiKeyFile(path).find("pko_example")
     assert (entry.name, entry.tenant, entry.restore) == ("인사팀", "hr", True)
 
@@ -77,7 +73,14 @@ def test_files_as_editors_save_them(path, text, encoding):
     ids=range(10),
 )
 def test_a_wrong_file_is_refused_with_its_cause(path, text, message):
-    path.write_text(text)
+    path.write_text(text, "utf-8")
     with pytest.raises(ConfigurationError, match=message) as raised:
         read_api_keys(path)
     assert "pko_example" not in str(raised.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp949"])
+def test_another_encoding_is_refused_by_name(path, encoding):
+    path.write_bytes(VERSION_1.encode(encoding))
+    with pytest.raises(ConfigurationError, match="Save it as UTF-8"):
+        read_api_keys(path)

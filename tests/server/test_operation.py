@@ -61,7 +61,7 @@ def test_with_every_thread_busy_health_answers_and_the_queue_refuses(serve, monk
             long_requests = [pool.submit(post) for _ in range(4)]
             assert all(entered.acquire(timeout=120) for _ in long_requests)
             assert client.get("/health").text == "Presidio Analyzer service is up"
-            assert client.get("/").status_code == 200
+            assert client.head("/health").status_code == client.get("/").status_code == 200
             assert "presidio_ko_queued_requests 4.0" in client.get("/metrics").text
             refused = post()
             assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")

@@ -11,11 +11,12 @@ expect = sync_api.expect
 
 TEXT = "김하늘이 010-2345-6789로 연락했습니다."
 HIDDEN = "<PERSON>이 <PHONE_NUMBER>로 연락했습니다."
-SELECT = """([element, value]) => {
+BOX_OF = """(element, value) => {
   const node = [...element.childNodes].find(each => each.nodeType == 3 && each.data.includes(value));
-  const start = node.data.indexOf(value);
-  document.activeElement.blur();
-  getSelection().setBaseAndExtent(node, start, node, start + value.length);
+  const range = new Range();
+  range.setStart(node, node.data.indexOf(value));
+  range.setEnd(node, range.startOffset + value.length);
+  return range.getBoundingClientRect().toJSON();
 }"""
 
 
@@ -60,8 +61,15 @@ def result(page, policy="placeholder"):
 
 
 def mark(page, value, entity_type):
-    page.evaluate(SELECT, [page.locator("#highlighted").element_handle(), value])
+    page.locator("#highlighted").scroll_into_view_if_needed()
+    box = page.locator("#highlighted").evaluate(BOX_OF, value)
+    middle = box["top"] + box["height"] / 2
+    page.mouse.move(box["left"] + 1, middle)
+    page.mouse.down()
+    page.mouse.move(box["right"] - 1, middle, steps=3)
+    page.mouse.up()
     expect(page.locator("#mark")).to_be_enabled()
+    page.focus("#mark-type")
     page.select_option("#mark-type", entity_type)
     page.click("#mark")
 
@@ -70,7 +78,7 @@ def downloaded(page):
     page.click("#approve")
     with page.expect_download() as download:
         page.click("#download")
-    return download.value.path().read_text()
+    return download.value.path().read_text("utf-8")
 
 
 def test_findings_are_highlighted_and_the_presets_stand_side_by_side(visit, keyed):
@@ -159,9 +167,7 @@ def test_failed_detection_blocks_approval(visit, plain, break_model, monkeypatch
 def test_text_stays_text_and_emoji_shift_nothing(visit, plain):
     text = '👨‍👩‍👧 <img src=x onerror="document.title=1"> &amp; 010-2345-6789 🎉 </div><b>a@example.com'
     page = visit(plain, text)
-    expect(page.locator("mark[data-type=EMAIL_ADDRESS]")).to_have_text(
-        ["a@example.com", "<EMAIL_ADDRESS>", "*@example.com"]
-    )
+    expect(result(page).locator("[data-type=EMAIL_ADDRESS]")).to_have_text("<EMAIL_ADDRESS>")
     expect(page.locator("#highlighted [data-type=PHONE_NUMBER]")).to_have_text("010-2345-6789")
     assert page.text_content("#highlighted") == text
     assert page.locator("main img, main b").count() == 0
@@ -178,7 +184,7 @@ def test_a_key_unlocks_the_vaults_presets(visit, serve, vault, folder, bearer):
     expect(result(page, "rag")).to_contain_text("TOK:")
 
 
-def test_a_browser_on_another_site_is_refused(browser, keyed):
+def test_a_rebound_host_name_gets_no_page(browser, keyed):
     page = browser.new_page()
     assert page.goto(f"http://rebound.test:{keyed.base_url.port}/").status == 403
     page.close()

@@ -57,6 +57,7 @@ def test_half_an_emoji_is_served(plain):
         ({"text": "a", "texts": ["a"]}, "either 'text' or 'texts'"),
         ({"texts": ["a"] * 1001}, "at most 1000"),
         ({"text": "a", "tenant": "hr"}, "unknown field"),
+        (dict.fromkeys(map(str, range(1001))), "more than 1,000 keys"),
         ({"text": "a", "offsets": "bytes"}, "utf-16"),
         ({"text": "a", "policy": "rag"}, "needs a vault"),
     ],
