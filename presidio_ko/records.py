@@ -11,7 +11,7 @@ from presidio_ko.formats import limits
 from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Columns
 from presidio_ko.formats.editing import Edit, Numbering, Piece, batches, edited, search_tokens
 from presidio_ko.formats.editors import Anonymizer
-from presidio_ko.formats.json_text import key_column
+from presidio_ko.formats.tables import heading_column
 
 if TYPE_CHECKING:
     from presidio_ko.pipeline import Deidentifier
@@ -46,7 +46,7 @@ def _read(record: object, columns: Columns) -> tuple[Any, list[Piece]]:
             for key, item in value.items():
                 name = _text(key)
                 kept = path and columns.of(*path).keep
-                pieces.append(Piece(name, (), columns.of(*path) if kept else key_column(name)))
+                pieces.append(Piece(name, (), columns.of(*path) if kept else heading_column(name)))
                 copy[key] = copied(item, (*path, name), depth + 1)
             return copy
         if isinstance(value, list | tuple):

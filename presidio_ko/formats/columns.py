@@ -12,7 +12,7 @@ from presidio_ko.operators.rule import Rule
 from presidio_ko.policy import Policy
 
 SEARCH_TOKEN_SUFFIX = "_search_token"
-_LONGEST_LABEL = 64
+_LONGEST_LABEL, _LONGEST_KEY = 64, 500
 # Keys that say nothing alone, as in {"phone": {"home": ...}}.
 _PART_OF_PARENT = re.compile(
     r"""(?i)number|num|no|value|full|first|middle|last|given|family|ko|en|home|work|office|primary
@@ -40,6 +40,7 @@ class Column:
 
 
 AUTHOR = Column(entity="PERSON", bound=True)
+KEPT = Column(keep=True)
 MARKUP = Column(scanned=False)
 
 
@@ -56,6 +57,7 @@ class Columns:
 
     def _of(self, *path: str) -> Column:
         """The column of a header, or of a key below its parent keys."""
+        path = tuple(key[-_LONGEST_KEY:] for key in path)
         name = path[-1]
         if name.endswith(SEARCH_TOKEN_SUFFIX):
             return Column()  # its last word would make it a secret
@@ -68,7 +70,7 @@ class Columns:
         entries = map(self.policy.field, (".".join(path), *reversed(path)))
         if entry := next(filter(None, entries), None):
             if entry.keep:
-                return Column(keep=True)
+                return KEPT
             entity = entry.entity_type or entity or "GENERIC_ID"
             rule = entry.rule or self.policy.rule_for(entity)
             return Column(label, entity, bound=True, rule=rule, search_token=rule.search_token)

@@ -15,7 +15,7 @@ Place = tuple[str | int, ...]
 
 # A batch is one vault transaction, and the most that a streamed file keeps in memory.
 _BATCH_CHARACTERS = 200_000
-_BATCH_ITEMS = 2_000
+_BATCH_ITEMS = 500
 
 
 class Piece(NamedTuple):
@@ -82,13 +82,15 @@ def search_tokens(edits: Iterable[Edit]) -> str:
     return " ".join(edit.search_token for edit in edits if edit.search_token)
 
 
-def batches(items: Iterable[T], characters: Callable[[T], int]) -> Iterator[list[T]]:
+def batches(
+    items: Iterable[T], characters: Callable[[T], int], most: int = _BATCH_ITEMS
+) -> Iterator[list[T]]:
     batch: list[T] = []
     size = 0
     for item in items:
         batch.append(item)
         size += characters(item)
-        if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_ITEMS:
+        if size >= _BATCH_CHARACTERS or len(batch) >= most:
             yield batch
             batch, size = [], 0
     if batch:

@@ -35,7 +35,7 @@ class Anonymizer(_Detector):
         texts, spans_in_texts = [], []
         for index in hits:
             text, spans = pieces[index].text, findings[index]
-            if text[-1].isdecimal() and spans[0].end - spans[0].start == len(text):
+            if text.removesuffix(".0").isdecimal() and spans[0][:2] == (0, len(text)):
                 # 1012345678 must get the token of 010-1234-5678.
                 text = with_leading_zeros(text, spans[0].entity_type)
                 spans = [Span(0, len(text), *spans[0][2:])]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from presidio_ko.formats import shapes
-from presidio_ko.formats.columns import AUTHOR, Column
+from presidio_ko.formats.columns import AUTHOR, MARKUP, Column
 from presidio_ko.formats.echoes import Echoes
 from presidio_ko.formats.editing import Piece
 from presidio_ko.korean.folding import Folded
@@ -22,6 +22,8 @@ _SMALL_NUMBER = re.compile(r"-?\d{1,5}(?:\.\d{1,2})?")
 _AMOUNT_OR_DATE = re.compile(
     r"-?(?:\d{1,8}|\d{1,3}(?:,\d{3})+)(?:\.\d{1,2})?|\d{4}[-./]\d\d?[-./]\d\d?(?:[ T][\d:]{5,8})?"
 )
+# A name that is spelled like "Title" or "center", or an id that equals a size, is a coincidence.
+_MAY_BE_MARKUP = re.compile(r"[A-Za-z-]+\d{0,2}|\d{1,7}")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -134,6 +136,7 @@ def _add_echoes(pieces: Sequence[Piece], findings: list[list[Span]], open_: list
             for span in echoes.find(text)
             # Somebody's birthday is another person's first day at work.
             if not (span.entity_type == "DATE_OF_BIRTH" and column and column.label)
+            and not (column is MARKUP and _MAY_BE_MARKUP.fullmatch(text, span.start, span.end))
         ]
         if again:
             known = {span[:2] for span in findings[index]}

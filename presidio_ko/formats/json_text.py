@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from presidio_ko.errors import InputError
 from presidio_ko.formats import limits
-from presidio_ko.formats.columns import MARKUP, SEARCH_TOKEN_SUFFIX, Column, Columns
+from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Columns
 from presidio_ko.formats.decoding import lines, text_streams
 from presidio_ko.formats.editing import (
     Edit,
@@ -21,9 +21,10 @@ from presidio_ko.formats.editing import (
     edited,
     search_tokens,
 )
-from presidio_ko.formats.tables import is_plain_label
+from presidio_ko.formats.tables import heading_column
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*+|[{}\[\],:]')
+_BATCH_TOKENS = 5_000
 _SPACE = re.compile(r"[ \t\r\n]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Only the syntax is checked, so nothing is built and no number is too long.
@@ -62,17 +63,13 @@ def rewrite_json_lines(job: Job) -> None:
         _rewrite(lines(reader), write, job.editor)
 
 
-def key_column(key: str) -> Column | None:
-    return MARKUP if is_plain_label(key) else None
-
-
 def _rewrite(texts: Iterable[str], write: Callable[[str], object], editor: Editor) -> None:
     tokens = (
         token
         for line, text in enumerate(texts, 1)
         for token in _tokens(_checked(text, line), line, editor.columns)
     )
-    for batch in batches(tokens, lambda token: len(token.before) + len(token.raw)):
+    for batch in batches(tokens, lambda token: len(token.before) + len(token.raw), _BATCH_TOKENS):
         edits = iter(editor.edit([token.piece for token in batch if token.piece]))
         write("".join(t.before + (_written(t, next(edits)) if t.piece else "") for t in batch))
 
@@ -117,7 +114,7 @@ def _tokens(text: str, line: int, columns: Columns) -> Iterator[_Token]:
             if is_key:
                 top.key = value
                 top.keys.add(value)
-            column = key_column(value) if is_key else columns.of(*path) if path else None
+            column = heading_column(value) if is_key else columns.of(*path) if path else None
             if is_key and path and columns.of(*path).keep:
                 column = columns.of(*path)
             before = text[position : match.start()]

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from presidio_ko.entities import ENTITIES
 from presidio_ko.formats import shapes
-from presidio_ko.formats.columns import MARKUP, SEARCH_TOKEN_SUFFIX, Column, Columns, kind_of
+from presidio_ko.formats.columns import KEPT, MARKUP, SEARCH_TOKEN_SUFFIX, Column, Columns, kind_of
 from presidio_ko.korean.field_names import KOREAN_FIELDS, ROLE
 from presidio_ko.korean.folding import fold
 from presidio_ko.korean.name_shapes import may_be_name
@@ -18,6 +19,8 @@ T = TypeVar("T")
 Cells = Mapping[int, str]
 
 _HOLDS_DATA = re.compile(r"\d{3}|@|[:=].*\w")
+# Years and months head the columns of a table, as in 사번 | 2024 | 2025.
+_PERIOD = re.compile(r"20\d\d(?:[-./년] ?\d{0,2}월?)?")
 _PLAIN_LABEL = re.compile(r"[A-Za-z_]+|[a-z_ ]+")
 # Empty rows wait for the next row with something in it, but not without end.
 _MOST_ROWS_HELD = 1_000
@@ -45,7 +48,15 @@ def read_table(rows: Iterable[tuple[T, Cells]], columns: Columns) -> Iterator[Ta
             held.append(following)
 
 
-def is_plain_label(text: str) -> bool:
+@lru_cache(maxsize=4096)
+def heading_column(text: str) -> Column | None:
+    """How a header or a key is itself read. A false hit there would rename a field."""
+    if not _is_plain_label(text):
+        return None
+    return KEPT if text.isascii() or text in KOREAN_FIELDS else MARKUP
+
+
+def _is_plain_label(text: str) -> bool:
     """Whether `text` is a field's name and no more, so that there is nothing to find in it."""
     if not kind_of(text):
         return False
@@ -75,18 +86,20 @@ class _Table:
         if not cells:
             return TableRow(row, cells, {}, False, {})
         if not self._continues_table(cells):
-            cells_, below = _tidied(cells), _tidied(below)
-            labels = {at: text for at, text in cells_.items() if self._is_label(text)}
-            plain = {at: MARKUP for at, text in labels.items() if is_plain_label(text)}
-            if beside := self._values_beside_labels(cells_, labels, below):
-                if self._rows_below_header == 0 or after_gap:
+            tidied, below = _tidied(cells), _tidied(below)
+            labels = {at: text for at, text in tidied.items() if self._is_label(text)}
+            plain = {at: own for at, text in labels.items() if (own := heading_column(text))}
+            fitting = [text for at, text in labels.items() if _fits(below.get(at, ""), text)]
+            if beside := self._values_beside_labels(tidied, labels, below, fitting):
+                if (self._rows_below_header == 0 or after_gap) and self._is_displaced_by(labels):
                     self._set_header({})  # it was the form's title, or a line of it left blank
                 # A note between the rows of a table must not take a cell from its column.
                 typed = {at: self._columns[at] for at, _ in self._typed if at not in labels}
                 return TableRow(row, cells, {**typed, **beside, **plain}, False, {})
-            if self._is_header(cells_, labels, after_gap):
-                self._set_header(self._joined_with_row_above(cells_))
-                return TableRow(row, cells, plain, True, self._searchable)
+            if self._is_header(tidied, labels, after_gap, bool(fitting)):
+                self._set_header(self._joined_with_row_above(tidied))
+                is_title = len(cells) == 1 < len(below)
+                return TableRow(row, cells, plain, True, {} if is_title else self._searchable)
             if plain:
                 self._rows_below_header += 1
                 return TableRow(row, cells, {**self._columns, **plain}, False, self._searchable)
@@ -105,40 +118,45 @@ class _Table:
     def _is_label(self, text: str) -> bool:
         return not _HOLDS_DATA.search(text) and self._known.names_a_field(text)
 
-    def _values_beside_labels(self, cells: Cells, labels: Cells, below: Cells) -> dict[int, Column]:
+    def _is_displaced_by(self, labels: Cells) -> bool:
+        sure = (at for at, _ in self._typed if not self._columns[at].doubtful)
+        return len(self._names) < 2 or any(at in labels for at in sure)
+
+    def _values_beside_labels(
+        self, cells: Cells, labels: Cells, below: Cells, fitting_below: list[str]
+    ) -> dict[int, Column]:
         """The values of a form's row, as in 성명 | 김하늘 | 연락처 | 010-…, or none."""
         pairs = [
             (left, right)
             for left, right in pairwise(sorted(cells))
             if left in labels and right not in labels and _entity(labels[left])
         ]
-        if any(_fits(below.get(at, ""), label) for at, label in labels.items()):
-            # Values stand below the labels too, so only a number beside one outweighs that.
-            in_form = any(
-                _fits(cells[right], labels[left]) and _HOLDS_DATA.search(cells[right])
-                for left, right in pairs
+        fitting = [cells[right] for left, right in pairs if _fits(cells[right], labels[left])]
+        if fitting_below:
+            # It is a header, unless all that fits is a word that a name could be spelled like.
+            in_form = (
+                len(pairs) == len(labels)
+                and all(_entity(label) == "PERSON" for label in fitting_below)
+                and any(map(_is_data, fitting))
             )
         else:
-            in_form = any(
-                _fits(cells[right], labels[left]) or is_plain_label(below.get(left, ""))
-                for left, right in pairs
-            )
+            in_form = bool(fitting) or any(_is_plain_label(below.get(at, "")) for at, _ in pairs)
         return {right: self._known.of(labels[left]) for left, right in pairs} if in_form else {}
 
-    def _is_header(self, cells: Cells, labels: Cells, after_gap: bool) -> bool:
+    def _is_header(self, cells: Cells, labels: Cells, after_gap: bool, fits_below: bool) -> bool:
         if not labels:
             return False
         if not self._typed:
-            return not any("@" in text or _is_long_number(text) for text in cells.values())
+            return fits_below or not any(map(_is_data, cells.values()))
         if self._rows_below_header == 0 and len(cells) > len(self._names):
             return True  # what came before was a title
         # In 알렉스 | 배우자 | 이메일 the words are values. A new header renames the typed columns.
-        kept = [at for at, _ in self._typed if at in cells and at not in labels]
+        renames = all(at in labels for at, _ in self._typed if at in cells)
         if self._rows_below_header == 0:
-            return not kept
-        return len(cells) > 1 and (
-            len(labels) > 1 if after_gap else len(labels) * 2 > len(cells) and not kept
-        )
+            return renames or (after_gap and fits_below)
+        if after_gap:
+            return len(cells) > 1 and (fits_below or (renames and len(labels) > 1))
+        return len(labels) > 1 and renames and (fits_below or len(labels) * 2 > len(cells))
 
     def _joined_with_row_above(self, cells: Cells) -> Cells:
         if self._rows_below_header or len(self._names) < 2:
@@ -176,8 +194,13 @@ def _fits(value: str, label: str) -> bool:
     entity = _entity(label)
     if entity == "PERSON":
         return may_be_name(value.replace(" ", ""))
-    return entity is not None and shapes.is_unmistakable(value, entity)
+    return (
+        entity is not None
+        and not _PERIOD.fullmatch(value)
+        and shapes.is_unmistakable(value, entity)
+    )
 
 
-def _is_long_number(text: str) -> bool:
-    return sum(map(str.isdigit, text)) > 8
+def _is_data(text: str) -> bool:
+    """An address or a number longer than a date, which no header is."""
+    return "@" in text or sum(map(str.isdigit, text)) > 8

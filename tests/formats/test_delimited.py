@@ -42,6 +42,10 @@ def test_variants_give_the_clean_result(anonymized, variant):
             "성명,관계,연락방법\n@,배우자,이메일\n@,보호자,전화\n", id="values that are also labels"
         ),
         pytest.param("성명,연락처,\n,자택,휴대폰\n@,-,-\n", id="header of two rows"),
+        pytest.param(
+            "성명,관계,연락방법\n@,배우자,이메일\n\n@,보호자,전화\n\n@,-,-\n", id="and empty rows"
+        ),
+        pytest.param("성명,생년월일,2024,2025\n@,-,1,2\n", id="years in the header"),
         pytest.param("성명\n@\n\n@\n", id="one column"),
         pytest.param('메모;성명\n"하나,\n둘,셋";@\n', id="quoted line break"),
         pytest.param("성명,수량\n@,1\n합계,1\n", id="total"),

@@ -132,6 +132,14 @@ def test_shared_strings_and_cached_results(run, pack, unpack):
     ]
 
 
+def test_markup_that_is_spelled_like_a_value_stays(anonymized):
+    book = workbook(["사번", "성명"], ["A10000", "Normal"])
+    book.active["A10000"] = "-"
+    result = opened(anonymized(saved(book), "xlsx"))
+    assert [cell.value for cell in result.active[2]] == ["<EMPLOYEE_ID>", "<PERSON>"]
+    assert (result.active["A10000"].value, result.named_styles) == ("-", ["Normal"])
+
+
 def test_a_replacement_is_never_a_formula(anonymized):
     deid = Deidentifier(Policy(operators={"DEFAULT": {"type": "replace", "new_value": "=1<2"}}))
     sheet = opened(

@@ -32,8 +32,8 @@ def open_package(job: Job, kind: str, root_name: str) -> tuple[Archive, str]:
     for name, root in list(archive.xml.items()):
         if name.startswith("customXml/") and holds_encoded_data(root):
             archive.drop(name)
-        # Copies of shapes and fields in binary, and the folder that the file was last saved in.
-        remove_all(root, "binData", "fldData", "absPath")
+        # Copies that Office makes again: of fields, titles, the file's folder, and shapes.
+        remove_all(root, "binData", "fldData", "TitlesOfParts", "HeadingPairs", "absPath")
         for element in root.iterfind(".//*[@{urn:schemas-microsoft-com:office:office}gfxdata]"):
             del element.attrib["{urn:schemas-microsoft-com:office:office}gfxdata"]
     if job.drop_images:

@@ -7,7 +7,7 @@ from functools import partial
 from lxml import etree
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from presidio_ko.formats.columns import MARKUP, SEARCH_TOKEN_SUFFIX, Column
+from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Column
 from presidio_ko.formats.editing import Edit, Job, Numbering, Place, search_tokens
 from presidio_ko.formats.office.archive import Element, attribute, remove, remove_all
 from presidio_ko.formats.office.package import mend, open_package, related
@@ -16,7 +16,7 @@ from presidio_ko.formats.office.passages import Passage, Segment, edit_passages,
 from presidio_ko.formats.office.sweep import sweep
 from presidio_ko.formats.office.xlsx_cells import Cells, set_text, text_runs
 from presidio_ko.formats.office.xlsx_formulas import FORMULA_TAGS, Formulas
-from presidio_ko.formats.tables import is_plain_label, read_table
+from presidio_ko.formats.tables import heading_column, read_table
 
 _PAGE_TEXTS = [f"{{*}}{p}{end}" for p in ("odd", "even", "first") for end in ("Header", "Footer")]
 _PAGE_CODE = re.compile(r'(&"[^"]*"|&\d{1,3}|&K[0-9A-Fa-f+-]{6}|&.)')
@@ -139,8 +139,6 @@ class _Workbook:
 
     def _other_passages(self, part: str, root: Element) -> Iterator[Passage]:
         place = ("part", part)
-        # A list of the sheets' old names, which Excel writes again on saving.
-        remove_all(root, "TitlesOfParts", "HeadingPairs")
         yield from Paragraphs(root, self._claimed).passages(part, self._job.editor.columns)
         for comment in root.iterfind(".//{*}comment/{*}text"):
             self._claimed.update(comment.iter("{*}t"))
@@ -169,8 +167,7 @@ class _Workbook:
 
         named = [table, *table.iter("{*}tableColumn")]
         for text in dict.fromkeys([name, *(self._take(each, "name") for each in named)]):
-            column = MARKUP if is_plain_label(text) else None
-            yield self._formulas.name_passage(text, ("part", part), column, drop)
+            yield self._formulas.name_passage(text, ("part", part), heading_column(text), drop)
 
     def _take(self, element: Element, key: str) -> str:
         value = element.get(key, "")
