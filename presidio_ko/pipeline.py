@@ -1,4 +1,4 @@
-"""`Deidentifier`: detection, a policy and a vault, joined."""
+"""`Deidentifier`: detection, a policy, a vault and a directory, joined."""
 
 import copy
 import os
@@ -7,6 +7,14 @@ from functools import cache, partial
 from itertools import islice, repeat
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from presidio_ko.directory.mentions import with_listed_names
+from presidio_ko.directory.resolving import (
+    HOW_TO_GIVE_A_DIRECTORY,
+    Directory,
+    Resolver,
+    open_directory,
+)
+from presidio_ko.directory.staff_list import StaffList
 from presidio_ko.entities import resolve_entities
 from presidio_ko.errors import ConfigurationError, InputError
 from presidio_ko.operators.rule import Rule
@@ -34,7 +42,8 @@ class Deidentifier:
     """Finds personal values and replaces them as a policy says. Safe to share between threads.
 
     `policy` is a preset's name, a YAML file's path or a `Policy`. The types that the policy itself
-    names are found in addition to `entities`. No environment variable is read.
+    names are found in addition to `entities`. `directory` is a staff list's path, or an object
+    with `lookup(name)`. No environment variable is read.
     """
 
     def __init__(
@@ -42,6 +51,7 @@ class Deidentifier:
         policy: str | os.PathLike[str] | Policy = "placeholder",
         *,
         vault: "Vault | None" = None,
+        directory: str | os.PathLike[str] | Directory | None = None,
         model: str | os.PathLike[str] | None = None,
         entities: str | Iterable[str] | None = None,
         threads: int | None = None,
@@ -52,6 +62,8 @@ class Deidentifier:
                 f"The policy '{self.policy.name}' needs a vault. {HOW_TO_MAKE_A_VAULT}"
             )
         self.vault = vault
+        self.directory = None if directory is None else open_directory(directory)
+        _check_directory(self.policy, self.directory)
         self.entities = tuple(dict.fromkeys([*resolve_entities(entities), *self.policy.entities]))
         self._model = model
         # Built on first use: restoring and applying given findings need no model.
@@ -119,7 +131,14 @@ class Deidentifier:
 
         store = self.vault._store() if self.vault else None
         return replace_findings(
-            texts, spans, rule_for=rule, store=store, scope=scope, document_ids=ids
+            texts,
+            spans,
+            rule_for=rule,
+            store=store,
+            resolver=None if self.directory is None else Resolver(self.directory),
+            metadata_columns=self.policy.metadata,
+            scope=scope,
+            document_ids=ids,
         )
 
     def restore(
@@ -152,6 +171,8 @@ class Deidentifier:
         tokens = own_tokens(texts, self.vault)
         visible = list(map(blanked, texts, tokens))
         detected = self._recognizer().detect(visible, self.entities)
+        if isinstance(self.directory, StaffList) and "PERSON" in self.entities:
+            detected = list(map(with_listed_names, visible, detected, repeat(self.directory.names)))
         return [
             outside(self._lists.apply(text, spans), own, text)
             for text, spans, own in zip(visible, detected, tokens, strict=True)
@@ -159,6 +180,18 @@ class Deidentifier:
 
     def __repr__(self) -> str:
         return f"<Deidentifier policy={self.policy.name}>"
+
+
+def _check_directory(policy: Policy, directory: Directory | None) -> None:
+    if directory is not None:
+        resolver = Resolver(directory)
+        resolver.check(policy.metadata)
+        for rule in policy._every_rule():
+            rule.check_directory(resolver)
+    elif policy.needs_directory:
+        raise ConfigurationError(
+            f"The policy '{policy.name}' needs a directory. {HOW_TO_GIVE_A_DIRECTORY}"
+        )
 
 
 def _build_recognizer(

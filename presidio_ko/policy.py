@@ -17,6 +17,7 @@ from presidio_ko.errors import ConfigurationError
 from presidio_ko.korean.folding import fold
 from presidio_ko.operators.rule import Rule
 from presidio_ko.policy_file import read_policy_file
+from presidio_ko.results import UNRESOLVED
 from presidio_ko.text_files import read_values
 from presidio_ko.validation import StrictModel, unknown, validated
 
@@ -83,6 +84,8 @@ class Policy:
         self.metadata: tuple[str, ...] = tuple(
             inherited if content.metadata is None else content.metadata
         )
+        if UNRESOLVED in self.metadata:
+            raise ConfigurationError(f"metadata: '{UNRESOLVED}' is reserved. Rename that column.")
         self.allow = frozenset(content.allow or ())
         self.deny: Mapping[str, frozenset[str]] = MappingProxyType(
             {_entity(key): frozenset(values) for key, values in (content.deny or {}).items()}
@@ -114,8 +117,14 @@ class Policy:
 
     @property
     def needs_vault(self) -> bool:
-        rules = [*self._rules.values(), *(field.rule for field in self.fields.values())]
-        return any(rule and rule.needs_vault for rule in rules)
+        return any(rule.needs_vault for rule in self._every_rule())
+
+    @property
+    def needs_directory(self) -> bool:
+        return bool(self.metadata) or any(rule.needs_directory for rule in self._every_rule())
+
+    def _every_rule(self) -> list[Rule]:
+        return [*self._rules.values(), *(each.rule for each in self.fields.values() if each.rule)]
 
     @cached_property
     def fingerprint(self) -> str:

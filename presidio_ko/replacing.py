@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from presidio_ko.directory.metadata import Metadata
+from presidio_ko.directory.resolving import Resolver
 from presidio_ko.entities import ENTITIES
 from presidio_ko.errors import ConfigurationError, InputError
 from presidio_ko.operators.base import REMOVED, Context
@@ -39,36 +41,51 @@ def replace_findings(
     *,
     rule_for: Callable[[int, Span], Rule],
     store: "TokenStore | None",
+    resolver: Resolver | None,
+    metadata_columns: Sequence[str],
     scope: dict[Any, Any] | None,
     document_ids: Sequence[str | None],
 ) -> list[AnonymizedText]:
     keys = store.keys if store else None
     plans: list[list[_Step]] = []
+    metadata_of_texts = []
     requests = []
     for index, (text, spans) in enumerate(zip(texts, findings, strict=True)):
         document_scope = {} if scope is None else scope
         plans.append(plan := [])
-        for span in spans:
+        metadata = Metadata(metadata_columns, resolver)
+        for item, span in enumerate(spans):
             rule, value = rule_for(index, span), text[span.start : span.end]
             if rule.needs_vault and keys is None:
                 raise ConfigurationError(f"A rule needs a vault. {HOW_TO_MAKE_A_VAULT}")
-            context = Context(span.entity_type, document_scope, keys)
+            context = Context(span.entity_type, document_scope, keys, resolver)
             outcome = rule.apply(value, context)
+            for column, reason in context.unresolved:
+                metadata.add_reason(item, column, reason)
+            if span.entity_type == "PERSON":
+                metadata.add_person(item, value)
             if isinstance(outcome, TokenRequest):
                 requests.append(outcome)
             search = (
                 context.keys.search_token(span.entity_type, value) if rule.search_token else None
             )
             plan.append((span, rule, outcome, search))
+        metadata_of_texts.append(metadata.to_dict())
     next_issued = iter(store.issue(requests) if store else ()).__next__
     return [
-        _assemble(text, plan, next_issued, document_id)
-        for text, plan, document_id in zip(texts, plans, document_ids, strict=True)
+        _assemble(text, plan, next_issued, document_id, private)
+        for text, plan, document_id, private in zip(
+            texts, plans, document_ids, metadata_of_texts, strict=True
+        )
     ]
 
 
 def _assemble(
-    text: str, plan: list[_Step], next_issued: Callable[[], str], document_id: str | None
+    text: str,
+    plan: list[_Step],
+    next_issued: Callable[[], str],
+    document_id: str | None,
+    metadata: dict[str, Any],
 ) -> AnonymizedText:
     pieces, items = [], []
     position = length = 0
@@ -86,4 +103,4 @@ def _assemble(
             Item(start, length, span.entity_type, outcome, operator, span.score, search_token)
         )
     pieces.append(text[position:])
-    return AnonymizedText("".join(pieces), items, document_id)
+    return AnonymizedText("".join(pieces), items, document_id, metadata)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
+#: The one key of `metadata` that is not a directory column.
+UNRESOLVED = "unresolved"
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from presidio_ko.korean.canonical import canonical, plain
 from presidio_ko.korean.folding import Folded
@@ -32,14 +32,21 @@ class WordList:
             lengths[word[0]].add(len(word))
         self._lengths = {first: sorted(each, reverse=True) for first, each in lengths.items()}
 
-    def find(self, folded: Folded) -> Iterator[tuple[int, int]]:
-        """The offsets, in the original text, of the longest value that begins at each word."""
+    def find(
+        self, folded: Folded, accept: Callable[[str, int, int], bool] | None = None
+    ) -> Iterator[tuple[int, int]]:
+        """The offsets, in the original text, of the longest value that begins at each word.
+
+        `accept(text, start, end)` may turn a match in the folded text down.
+        """
         text = _lowered(folded.text)
         for word in _WORD_START.finditer(text):
             start = word.start()
             for length in self._lengths.get(word[0], ()):
                 end = start + length
                 if end <= len(text) and text[start:end] in self._words and _ends(text, start, end):
+                    if accept and not accept(text, start, end):
+                        continue
                     yield folded.original_span(start, end)
                     break
 

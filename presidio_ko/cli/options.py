@@ -38,6 +38,7 @@ def build_deidentifier(
     vault: str | None = None,
     key_file: Path | None = None,
     tenant: str | None = None,
+    directory: str | None = None,
     model: str | None = None,
     entities: str | None = None,
     threads: int | None = None,
@@ -50,6 +51,7 @@ def build_deidentifier(
         vault=settings.open_vault(
             vault, key_file=key_file, tenant=tenant, actor=command_line_actor(), create=create_vault
         ),
+        directory=given_or_set(directory, "DIRECTORY"),
         model=given_or_set(model, "MODEL"),
         entities=given_or_set(entities, "ENTITIES"),
         threads=threads,

@@ -3,14 +3,16 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from presidio_anonymizer.entities import InvalidParamError
 from presidio_anonymizer.operators import Operator, OperatorType
 
+from presidio_ko.directory.resolving import HOW_TO_GIVE_A_DIRECTORY, Reason, Resolver
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.korean.canonical import split_names
+from presidio_ko.operators.directory_access import directory_for
 from presidio_ko.operators.vault_access import vault_for
 from presidio_ko.validation import StrictModel, validated
 from presidio_ko.vault.tokens import TokenRequest
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
 REMOVED = "[REMOVED]"
 # What an engine or the caller adds to the params, as opposed to a strategy's own options.
-_SURROUNDINGS = ("entity_type", "vault", "scope", "search_token")
+_SURROUNDINGS = ("entity_type", "vault", "directory", "scope", "search_token")
 
 
 class NoOptions(StrictModel):
@@ -36,14 +38,23 @@ class Context:
 
     entity_type: str
     #: State that lives as long as one document. None in an engine that was given no `scope`.
-    scope: dict[Any, Any] | None
+    scope: dict[Any, Any] | None = field(repr=False)
     tenant_keys: "TenantKeys | None"
+    directory_resolver: Resolver | None = None
+    #: For the private metadata: each directory column that gave no value, and why.
+    unresolved: list[tuple[str, Reason]] = field(default_factory=list)
 
     @property
     def keys(self) -> "TenantKeys":
         if self.tenant_keys is None:
             raise ConfigurationError("This operator needs a vault.")
         return self.tenant_keys
+
+    @property
+    def resolver(self) -> Resolver:
+        if self.directory_resolver is None:
+            raise ConfigurationError(f"This operator needs a directory. {HOW_TO_GIVE_A_DIRECTORY}")
+        return self.directory_resolver
 
 
 @contextmanager
@@ -60,6 +71,7 @@ class Strategy(Operator, Generic[OptionsT]):
 
     NAME: ClassVar[str]
     NEEDS_VAULT: ClassVar[bool] = False
+    NEEDS_DIRECTORY: ClassVar[bool] = False
     OPTIONS: type[OptionsT]
 
     @abstractmethod
@@ -69,9 +81,14 @@ class Strategy(Operator, Generic[OptionsT]):
     def read_options(self, params: Mapping[str, Any]) -> OptionsT:
         return validated(self.OPTIONS, params, kind="option")
 
+    def check_directory(self, options: OptionsT, resolver: Resolver) -> None:
+        """Raise `ConfigurationError` if the directory cannot serve these options."""
+
     def validate(self, params: dict[str, Any] | None = None) -> None:
         with as_invalid_param():
-            self._engine_options(params or {})
+            options = self._engine_options(params or {})
+            if self.NEEDS_DIRECTORY:
+                self.check_directory(options, Resolver(directory_for(params or {})))
             if self.NEEDS_VAULT:
                 vault_for(params or {})
 
@@ -81,8 +98,9 @@ class Strategy(Operator, Generic[OptionsT]):
         with as_invalid_param():
             options = self._engine_options(params)
             store = vault_for(params)._store() if self.NEEDS_VAULT else None
+            resolver = Resolver(directory_for(params)) if self.NEEDS_DIRECTORY else None
         entity_type = str(params.get("entity_type") or "GENERIC_ID")
-        context = Context(entity_type, params.get("scope"), store.keys if store else None)
+        context = Context(entity_type, params.get("scope"), store.keys if store else None, resolver)
         value = "" if text is None else str(text)
         if not value:
             return value

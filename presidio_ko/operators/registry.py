@@ -5,12 +5,14 @@ from typing import Any
 from presidio_anonymizer.operators import Operator, operators_factory
 
 from presidio_ko.operators.base import Strategy
+from presidio_ko.operators.department import Department
 from presidio_ko.operators.encryption import Encryption
 from presidio_ko.operators.faker_rewrite import FakerRewrite
 from presidio_ko.operators.fpe_email import FpeEmail
 from presidio_ko.operators.generalization import Generalization
 from presidio_ko.operators.hmac_sha256 import HmacSha256
 from presidio_ko.operators.partial_masking import PartialMasking
+from presidio_ko.operators.pseudonym import Pseudonym
 from presidio_ko.operators.range_generalization import RangeGeneralization
 from presidio_ko.operators.restorers import (
     RestoreEmail,
@@ -31,6 +33,8 @@ STRATEGIES: tuple[type[Strategy[Any]], ...] = (
     Generalization,
     RangeGeneralization,
     Suppression,
+    Pseudonym,
+    Department,
 )
 RESTORERS: tuple[type[Operator], ...] = (RestoreToken, RestoreFake, RestoreEmail, RestoreEncrypted)
 

@@ -6,6 +6,7 @@ from typing import Any
 from presidio_anonymizer.entities import InvalidParamError
 from presidio_anonymizer.operators import Operator, OperatorsFactory
 
+from presidio_ko.directory.resolving import Resolver
 from presidio_ko.errors import ConfigurationError, PresidioKoError
 from presidio_ko.operators.base import Context, Strategy
 from presidio_ko.operators.registry import STRATEGIES
@@ -42,6 +43,7 @@ class Rule:
         self._params = options
         self._instance = known[operator]()
         self._strategy = self._instance if isinstance(self._instance, Strategy) else None
+        self.needs_directory = bool(self._strategy and self._strategy.NEEDS_DIRECTORY)
         if self._strategy:
             self._options = self._strategy.read_options(options)
             self.needs_vault |= self._strategy.NEEDS_VAULT
@@ -58,6 +60,10 @@ class Rule:
     def to_dict(self) -> dict[str, Any]:
         search_token = {"search_token": True} if self.search_token else {}
         return {"type": self.operator, **self._params, **search_token}
+
+    def check_directory(self, resolver: Resolver) -> None:
+        if self._strategy:
+            self._strategy.check_directory(self._options, resolver)
 
     def apply(self, value: str, context: Context) -> str | TokenRequest | None:
         """What `Strategy.replace` gives, for any operator."""

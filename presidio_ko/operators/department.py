@@ -1,0 +1,55 @@
+"""`department`: a name becomes the unit that the directory has for it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictInt, field_validator
+
+from presidio_ko.directory.columns import NAME, header_key, spellings
+from presidio_ko.directory.resolving import Resolver
+from presidio_ko.entities import ENTITIES
+from presidio_ko.korean.field_names import kind_of_field
+from presidio_ko.operators.base import Context, Strategy
+from presidio_ko.operators.pseudonym import mark, pseudonym
+from presidio_ko.validation import StrictModel
+
+_PERSONAL_TYPES = ENTITIES.keys() - {"ORGANIZATION", "POSITION"}
+
+
+class DepartmentOptions(StrictModel):
+    level: Annotated[tuple[str, ...], Field(min_length=1)] = ("team",)
+    min_group_size: Annotated[StrictInt, Field(ge=1)] = 1
+    fallback: Literal["pseudonym", "mark"] = "pseudonym"
+
+    @field_validator("level", mode="before")
+    @classmethod
+    def _one_or_several(cls, level: object) -> object:
+        return [level] if isinstance(level, str) else level
+
+    @field_validator("level")
+    @classmethod
+    def _groups_only(cls, level: tuple[str, ...]) -> tuple[str, ...]:
+        # An HR export also holds phones and salaries, and a REST request may choose the level.
+        for key in map(header_key, level):
+            if key in spellings(NAME) or kind_of_field(key) in _PERSONAL_TYPES:
+                raise ValueError("that column holds a person's own details, not a unit")
+        return level
+
+
+class Department(Strategy[DepartmentOptions]):
+    NAME = "department"
+    NEEDS_DIRECTORY = True
+    OPTIONS = DepartmentOptions
+
+    def replace(self, value: str, options: DepartmentOptions, context: Context) -> str:
+        if context.entity_type == "PERSON":
+            for column in options.level:
+                unit, reason = context.resolver.resolve(value, column, options.min_group_size)
+                if reason is None:
+                    return f"[이름:{unit} 보호]"
+                context.unresolved.append((column, reason))
+        if options.fallback == "mark":
+            return mark(context.entity_type)
+        return pseudonym(value, context)
+
+    def check_directory(self, options: DepartmentOptions, resolver: Resolver) -> None:
+        resolver.check(options.level, options.min_group_size)
