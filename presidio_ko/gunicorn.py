@@ -28,7 +28,10 @@ def nworkers_changed(_server: object, workers: int, _before: int | None) -> None
 def post_worker_init(_worker: object) -> None:
     """Stop the start-up on a wrong key or setting, which `/health` would not show."""
     if find_spec("presidio_anonymizer"):
+        from presidio_ko.operators.directory_access import directory_for
         from presidio_ko.operators.vault_access import vault_for
 
         if settings.restoring_allowed() or settings.read("VAULT") or settings.read("KEY_FILE"):
             vault_for({})
+        if settings.read("DIRECTORY"):
+            directory_for({})

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlalchemy import make_url
@@ -13,6 +14,7 @@ from sqlalchemy.exc import ArgumentError
 from presidio_ko.entities import resolve_entities
 from presidio_ko.errors import ConfigurationError, InputError, PresidioKoError
 from presidio_ko.extras import require_extra
+from presidio_ko.operators.directory_access import read_current
 from presidio_ko.pipeline import Deidentifier
 from presidio_ko.policy import Policy
 from presidio_ko.validation import unknown
@@ -35,13 +37,14 @@ def anonymize_column(
     vault: str | os.PathLike[str] | None = None,
     key_file: str | os.PathLike[str] | None = None,
     tenant: str = DEFAULT_TENANT,
+    directory: str | os.PathLike[str] | None = None,
     model: str | os.PathLike[str] | None = None,
     entities: str | Iterable[str] | None = None,
 ) -> "DataFrame":
     """`frame` with the string `column` anonymized, in place or as `output_column`.
 
     Each row is a document, and a null stays null. Only names and paths travel with the job: each
-    executor reads the key file, the policy file and the model itself, and connects to `vault`, a
+    executor reads the key file, policy, directory and model itself, and connects to `vault`, a
     PostgreSQL URL with no password in it. No environment variable of ours is read.
     """
     require_extra("spark", "pyspark", "pandas", "pyarrow")
@@ -54,9 +57,12 @@ def anonymize_column(
         vault=None if vault is None else _name(vault, "vault"),
         key_file=None if key_file is None else _name(key_file, "key_file"),
         tenant=tenant,
+        directory=None if directory is None else _name(directory, "directory"),
         model=None if model is None else _name(model, "model"),
         entities=resolve_entities(entities),
     )
+    if loaded.needs_directory and job.directory is None:
+        raise ConfigurationError("This policy needs directory=, a path on each executor.")
     if loaded.needs_vault or job.vault or job.key_file:
         _check_vault(job, master=frame.sparkSession.conf.get("spark.master", None))
 
@@ -79,6 +85,7 @@ class _Job:
     vault: str | None
     key_file: str | None
     tenant: str
+    directory: str | None
     model: str | None
     entities: tuple[str, ...]
 
@@ -141,6 +148,7 @@ def _run_task(job: _Job, batches: Iterable[list[bytes | None]]) -> Iterator[list
         deid = Deidentifier(
             policy,
             vault=vault,
+            directory=None if job.directory is None else read_current(Path(job.directory)),
             model=job.model,
             entities=job.entities,
             threads=max(1, int(TaskContext.get().cpus())),

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from presidio_ko import __version__
+from presidio_ko.directory.resolving import fingerprint_of
 from presidio_ko.entities import resolve_entities
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.formats.decoding import checked_encoding
@@ -54,6 +55,8 @@ def anonymize_files(
     )
     if plan.folder:
         deciding = [settings, format, run.encoding, drop_images, _key_fingerprint(deid)]
+        if deid.directory is not None:
+            deciding.append(fingerprint_of(deid.directory))
         run = replace(run, ledger=Ledger(plan.folder, deciding))
     return _carry_out(run, plan.tasks, settings, jobs, progress)
 

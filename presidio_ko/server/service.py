@@ -24,7 +24,9 @@ class Service:
         self.presets: dict[str, Deidentifier] = {}
         for name in PRESETS:
             with suppress(ConfigurationError):
-                self.presets[name] = Deidentifier(name, vault=configured.vault)
+                self.presets[name] = Deidentifier(
+                    name, vault=configured.vault, directory=configured.directory
+                )
         # Loads the model, so that a server that listens is a server that works.
         self.detect(["준비"], None)
 
