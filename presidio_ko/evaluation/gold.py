@@ -8,6 +8,7 @@ from typing import Any
 from presidio_ko.errors import InputError
 from presidio_ko.ner.labels import entity_of_label
 from presidio_ko.spans import Span
+from presidio_ko.text_files import read_text
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class LabelledText:
 
 def read_gold(path: Path) -> list[LabelledText]:
     documents = []
-    for number, line in enumerate(path.read_text("utf-8-sig").split("\n"), 1):
+    for number, line in enumerate(read_text(path, "labelled text").split("\n"), 1):
         if line.strip():
             try:
                 documents.append(_document(json.loads(line), number))
