@@ -9,8 +9,8 @@ from training.sample import Piece, Sample
 from training.templates import fill, read_templates, written_values
 from training.values import Values
 
-_KLUE_PER_EPOCH = 4000
-_REAL_LINES_PER_EPOCH = 4000
+_KLUE_PER_EPOCH = 3000
+_REAL_LINES_PER_EPOCH = 2500
 
 
 class Corpus:
