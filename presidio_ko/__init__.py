@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from presidio_ko.errors import ConfigurationError, DetectionError, InputError, PresidioKoError
     from presidio_ko.pipeline import Deidentifier
     from presidio_ko.policy import Policy
+    from presidio_ko.search import SearchIndex
     from presidio_ko.spans import Span
     from presidio_ko.vault.errors import VaultError
     from presidio_ko.vault.vault import Vault
@@ -23,6 +24,7 @@ __all__ = [
     "InputError",
     "Policy",
     "PresidioKoError",
+    "SearchIndex",
     "Span",
     "Vault",
     "VaultError",
@@ -38,6 +40,7 @@ _MODULE_OF = {
     "InputError": "errors",
     "Policy": "policy",
     "PresidioKoError": "errors",
+    "SearchIndex": "search",
     "Span": "spans",
     "Vault": "vault.vault",
     "VaultError": "vault.errors",

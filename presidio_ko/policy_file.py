@@ -13,8 +13,8 @@ _Loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _TEXT, _NULL = "tag:yaml.org,2002:str", "tag:yaml.org,2002:null"
 
 
-def read_policy_file(path: Path) -> dict[str, Any]:
-    text = read_text(path, "policy")
+def read_policy_file(path: Path, kind: str = "policy") -> dict[str, Any]:
+    text = read_text(path, kind)
     try:
         content = _parse(text)
     except ConfigurationError as error:
@@ -27,8 +27,8 @@ def read_policy_file(path: Path) -> dict[str, Any]:
     else:
         if isinstance(content, dict):
             return content
-        problem = "It is empty, or not a mapping with keys such as 'extends' and 'operators'."
-    raise ConfigurationError(f"Policy {path}: {problem}")
+        problem = "It is empty, or not a mapping of keys to values."
+    raise ConfigurationError(f"{kind.capitalize()} {path}: {problem}")
 
 
 def _parse(text: str) -> object:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from presidio_ko import __version__
-from presidio_ko.cli import audit, conf, documents, evaluate, keys, model, serve, vault
+from presidio_ko.cli import audit, compare, conf, documents, evaluate, keys, model, serve, vault
 from presidio_ko.errors import PresidioKoError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -14,6 +14,7 @@ app.command()(documents.analyze)
 app.command()(documents.anonymize)
 app.command()(documents.restore)
 app.command()(evaluate.evaluate)
+app.command()(compare.compare)
 app.add_typer(keys.app, name="keys")
 app.add_typer(vault.app, name="vault")
 app.add_typer(audit.app, name="audit")

@@ -1,0 +1,140 @@
+"""`presidio-ko compare`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from presidio_ko.cli import options
+from presidio_ko.errors import ConfigurationError
+from presidio_ko.extras import require_extra
+
+if TYPE_CHECKING:
+    from presidio_ko.evaluation.comparison_tables import Table
+    from presidio_ko.evaluation.policy_records import Outcome
+    from presidio_ko.policy import Policy
+
+_NAME_COLUMNS = 2
+
+
+def compare(
+    corpus: Annotated[
+        Path, typer.Argument(help="A folder of texts, or JSON Lines of text, document_type, spans.")
+    ],
+    policy: Annotated[
+        list[str] | None,
+        Option(help="A preset or a YAML file, once for each. Default: every preset that can run."),
+    ] = None,
+    jsonl: Annotated[Path | None, Option(help="Append a record for each row, if new.")] = None,
+    html: Annotated[Path | None, Option(help="Write a page with tables and plots.")] = None,
+    targets: Annotated[Path | None, Option(help="YAML: what each type needs for approval.")] = None,
+    queries: Annotated[
+        Path | None, Option(help="JSON Lines of query and relevant_ids. Adds Recall@5.")
+    ] = None,
+    masked_lm: Annotated[
+        str | None, Option(help="A masked language model's folder or hub id. Adds its loss.")
+    ] = None,
+    directory: options.Directory = None,
+    model: options.Model = None,
+    entities: options.Entities = None,
+    threads: options.Threads = None,
+) -> None:
+    """Measure what each policy costs and what it leaves, by document type. It needs no vault."""
+    from presidio_ko.directory.resolving import open_directory
+    from presidio_ko.evaluation.comparison import compare_policies
+    from presidio_ko.evaluation.corpus import read_corpus
+    from presidio_ko.evaluation.masked_lm import MaskedLanguageModel
+    from presidio_ko.evaluation.policy_records import recorded_hashes
+    from presidio_ko.evaluation.retrieval import read_queries
+    from presidio_ko.evaluation.targets import DEFAULT, read_targets
+
+    directory = options.given_or_set(directory, "DIRECTORY")
+    _check_outputs(jsonl, html, [corpus, targets, queries, directory, *(policy or ())])
+    if jsonl:
+        recorded_hashes(jsonl)  # a wrong file is refused before the slow part
+    if queries:
+        require_extra("search", "bm25s")
+    policies = _load_policies(policy, has_directory=directory is not None)
+    documents, skipped = read_corpus(corpus)
+    if skipped:
+        _say(f"warning: Files that are not .txt or .md were left out ({skipped}).")
+    by_type = read_targets(targets) if targets else {}
+    for kind in sorted(by_type.keys() - {DEFAULT, *(each.document_type for each in documents)}):
+        _say(f"warning: No document is of the type {kind!r}, so its targets are not used.")
+    outcomes = compare_policies(
+        documents,
+        policies,
+        directory=None if directory is None else open_directory(directory),
+        model=options.given_or_set(model, "MODEL"),
+        entities=options.given_or_set(entities, "ENTITIES"),
+        threads=threads,
+        targets=by_type,
+        queries=read_queries(queries, [each.id for each in documents]) if queries else (),
+        masked_lm=None if masked_lm is None else MaskedLanguageModel(masked_lm),
+    )
+    _report(outcomes, jsonl, html)
+
+
+def _load_policies(sources: list[str] | None, *, has_directory: bool) -> "dict[str, Policy]":
+    """Policies by id: the name, or the path as given where two share a name."""
+    from presidio_ko.policy import PRESETS, Policy
+
+    loaded = {source: Policy.load(source) for source in sources or PRESETS}
+    names = [policy.name for policy in loaded.values()]
+    return {
+        policy.name if names.count(policy.name) == 1 else source: policy
+        for source, policy in loaded.items()
+        if sources or has_directory or not policy.needs_directory
+    }
+
+
+def _check_outputs(jsonl: Path | None, html: Path | None, inputs: list[Path | str | None]) -> None:
+    taken = {Path(path).resolve() for path in inputs if path}
+    for output in filter(None, (jsonl, html)):
+        if output.resolve() in taken or (output.exists() and not output.is_file()):
+            raise ConfigurationError(f"{output} is an input, the other output, or not a file.")
+        taken.add(output.resolve())
+
+
+def _report(outcomes: "list[Outcome]", jsonl: Path | None, html: Path | None) -> None:
+    from presidio_ko.evaluation.comparison_page import render_page
+    from presidio_ko.evaluation.comparison_tables import by_entity, summary
+    from presidio_ko.evaluation.policy_records import append_records
+    from presidio_ko.runs.outputs import atomic_file
+
+    _print(summary(outcomes))
+    if (entities := by_entity(outcomes)).rows:
+        typer.echo("\nBits lost per finding, by entity:")
+        _print(entities)
+    if any(each.record.approved is None for each in outcomes):
+        _say("Without gold spans, residual and approved are unknown.")
+    if html:
+        with atomic_file(html) as file:
+            file.write(render_page(outcomes).encode())
+    if jsonl:
+        added = append_records(jsonl, [each.record for each in outcomes])
+        _say(f"Records: {added} added to {jsonl}, {len(outcomes) - added} already there.")
+
+
+def _print(table: "Table") -> None:
+    # Not a Rich table, which would cut figures off to fit the terminal.
+    from rich.cells import cell_len
+
+    rows = [
+        ["".join(c if c.isprintable() else "?" for c in cell) for cell in row]
+        for row in (table.header, *table.rows)
+    ]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        typer.echo(
+            "  ".join(
+                cell + gap if at < _NAME_COLUMNS else gap + cell
+                for at, (cell, gap) in enumerate(zip(row, gaps, strict=True))
+            )
+        )
+
+
+def _say(message: str) -> None:
+    typer.echo(message, err=True)
