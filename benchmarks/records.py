@@ -52,15 +52,12 @@ def write_sample(path: Path, count: int) -> None:
 def measure(path: Path, policy: str) -> tuple[float, float]:
     """Seconds, without start-up, and the process's peak megabytes."""
     from presidio_ko import Deidentifier
-    from presidio_ko.runs.files import anonymize_files
+    from presidio_ko.cli.documents import anonymize
 
-    deid = Deidentifier(policy)
-    deid.anonymize("김하늘 010-2345-6789")
+    Deidentifier(policy).anonymize("김하늘 010-2345-6789")
     start = time.perf_counter()
-    report = anonymize_files(deid, path, path.with_stem("output"), encoding="utf-8")
+    anonymize(str(path), str(path.with_stem("output")), policy=policy, encoding="utf-8")
     seconds = time.perf_counter() - start
-    if report.failed:
-        raise RuntimeError(report.failed[0].error)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
 

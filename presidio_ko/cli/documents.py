@@ -1,5 +1,6 @@
 """`presidio-ko analyze`, `anonymize` and `restore`."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -115,6 +116,8 @@ def anonymize(
     from presidio_ko.runs.files import anonymize_files
     from presidio_ko.runs.outputs import atomic_file
 
+    # A batch of rows outlives the default threshold, and sets off sweeps of all that spaCy loaded.
+    gc.set_threshold(100_000)
     if report_path:
         _check_report_path(report_path, source, output)
     deid = options.build_deidentifier(

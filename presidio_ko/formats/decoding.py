@@ -37,7 +37,7 @@ def text_streams(job: Job) -> Iterator[tuple[IO[str], Callable[[str], object]]]:
 
     try:
         head = reader.read(_HEAD)
-        if "\0" in head or head.startswith("%PDF-"):
+        if head.count("\0") * 100 > len(head) or head.startswith("%PDF-"):
             raise InputError(f"It holds binary data, or UTF-16 without a mark. {_NAME_IT}")
         reader.seek(0)
         if head.startswith(_MARK):

@@ -20,7 +20,8 @@ _NO_COLUMN = Column()
 # Counts and prices. With no field name to go by, nothing could tell that one is an identifier.
 _SMALL_NUMBER = re.compile(r"-?\d{1,5}(?:\.\d{1,2})?")
 _AMOUNT_OR_DATE = re.compile(
-    r"-?(?:\d{1,8}|\d{1,3}(?:,\d{3})+)(?:\.\d{1,2})?|\d{4}[-./]\d\d?[-./]\d\d?(?:[ T][\d:]{5,8})?"
+    r"-?(?:\d{1,8}|\d{1,3}(?:,\d{3})+)(?:\.\d{1,2})?"
+    r"|(?:\d{4}[-./년] ?\d\d?[-./월] ?\d\d?[.일]?|\d\d?[-./]\d\d?[-./]\d{4})(?:[ T][\d:]{5,8})?"
 )
 # A name that is spelled like "Title" or "center", or an id that equals a size, is a coincidence.
 _MAY_BE_MARKUP = re.compile(r"[A-Za-z-]+\d{0,2}|\d{1,7}")

@@ -83,7 +83,8 @@ def _checked(text: str, line: int) -> str:
     except json.JSONDecodeError as error:
         line += text.rstrip().count("\n", 0, error.pos)
         raise InputError(
-            f"Line {line} is not valid JSON. Correct it, or give the right --format."
+            f"Line {line} is not valid JSON. Correct it; or give --format json if values span "
+            "lines, or --format text."
         ) from None
     except RecursionError:
         raise limits.too_deep() from None

@@ -82,6 +82,12 @@ def test_search_tokens_get_a_column(anonymized, vault):
     assert anonymized(output, "csv", using=deid) == output
 
 
+def test_a_file_is_one_document_however_long(anonymized):
+    deid = Deidentifier(Policy(operators={"PERSON": "pseudonym"}))
+    output = anonymized("성명\n" + "봄이\n" * 600 + "알렉스\n봄이\n", "csv", using=deid)
+    assert output.split()[-2:] == ["[인물2]", "[인물1]"]
+
+
 def test_findings_name_line_and_column(deid):
     [report] = analyze_files(deid, io.BytesIO(TABLE.encode()), format="csv").files
     assert [(f["line"], f["column"]) for f in report.findings] == [(2, 2), (2, 3), (3, 2)]

@@ -181,8 +181,8 @@ def test_what_cannot_be_read_is_refused_by_cause(docx, pack, refusal, monkeypatc
     assert "is damaged" in refusal(docx(f"<{PHONE}"), "docx")
     assert "limits" in refusal(docx("<w:sdt>" * 300 + "</w:sdt>" * 300), "docx")
     assert "encrypted" in refusal(b"\xd0\xcf\x11\xe0" + bytes(600), "docx")
-    assert "not a DOCX archive" in refusal(docx("")[:200], "docx")
-    assert "not a DOCX document" in refusal(pack({"a.txt": ""}), "docx")
+    assert "not a readable DOCX" in refusal(docx("")[:200], "docx")
+    assert "no DOCX document" in refusal(pack({"a.txt": ""}), "docx")
     assert "XML element" in refusal(
         docx(table(["성명", "수량"], ["탁새롬", "2"]), {"a.xml": "<탁새롬/>"}), "docx"
     )

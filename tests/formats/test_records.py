@@ -73,6 +73,22 @@ def test_nested_values_and_keys(deid):
     }
 
 
+def test_typed_fields_skip_detection(monkeypatch):
+    deid, scanned = Deidentifier(), []
+    real = deid.analyze_many
+    monkeypatch.setattr(deid, "analyze_many", lambda texts: real(scanned.extend(texts) or texts))
+    record = {
+        "성명": "김하늘",
+        "phone": "010-2345-6789",
+        "이메일": "sky@example.com",
+        "rrn": "900102-1234567",
+        "birth_date": "1990-01-02",
+        "주소": "서울특별시 강남구 솔밭로 120, 101동 1502호 (역삼동, 한빛아파트)",
+    }
+    assert all(value.startswith("<") for value in one(deid, record).values())
+    assert scanned == []
+
+
 def test_a_column_that_starts_clean_is_still_scanned(deid):
     records = [{"비고": "정상"}] * 2500 + [{"비고": "010-2345-6789로 회신"}]
     assert list(deid.anonymize_records(records))[-1] == {"비고": "<PHONE_NUMBER>로 회신"}

@@ -20,7 +20,7 @@ def rewrite_hwpx(job: Job) -> None:
     archive = Archive(job.source, "HWPX")
     sections = sorted(filter(_SECTION.fullmatch, archive.xml), key=lambda name: (len(name), name))
     if not sections:
-        raise InputError("It is an archive, but not an HWPX document.")
+        raise InputError("It is an archive, but holds no HWPX document.")
     # Earlier versions of the document are kept as differences, which hold values in fragments.
     archive.drop_matching("^(?:Preview|DocHistory)/" + ("|^BinData/" if job.drop_images else ""))
     _remove_references_to_dropped_parts(archive)

@@ -27,7 +27,7 @@ def open_package(job: Job, kind: str, root_name: str) -> tuple[Archive, str]:
     archive = Archive(job.source, kind)
     main = next(iter(related(archive, "", "officeDocument").values()), "")
     if main not in archive.xml or local_name(archive.xml[main].tag) != root_name:
-        raise InputError(f"It is an archive, but not a {kind} document.")
+        raise InputError(f"It is an archive, but holds no {kind} document.")
     archive.drop_matching(_UNCLEANABLE)
     for name, root in list(archive.xml.items()):
         if name.startswith("customXml/") and holds_encoded_data(root):

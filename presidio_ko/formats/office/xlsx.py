@@ -7,7 +7,7 @@ from functools import partial
 from lxml import etree
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Column
+from presidio_ko.formats.columns import MARKUP, SEARCH_TOKEN_SUFFIX, Column
 from presidio_ko.formats.editing import Edit, Job, Numbering, Place, search_tokens
 from presidio_ko.formats.office.archive import Element, attribute, remove, remove_all
 from presidio_ko.formats.office.package import mend, open_package, related
@@ -131,7 +131,7 @@ class _Workbook:
             def rename(edits: list[Edit], tab: Element = tab, name: str = name) -> None:
                 tab.set("name", self._formulas.rename_sheet(name, numbering, edits))
 
-            yield Passage([Segment(name)], ("sheet", number), None, rename)
+            yield Passage([Segment(name)], ("sheet", number), _unless_default(name), rename)
         for defined in self._root.iter("{*}definedName"):
             if not (name := self._take(defined, "name")).startswith("_xlnm."):
                 place = ("part", self._main)
@@ -189,6 +189,10 @@ class _Workbook:
             row.attrib.pop("spans", "")
         for sheet in {row.getroottree().getroot() for row, *_ in self._token_cells}:
             remove_all(sheet, "dimension")
+
+
+def _unless_default(sheet_name: str) -> Column | None:
+    return MARKUP if re.fullmatch(r"(?:Sheet|Chart|시트) ?\d{0,3}", sheet_name) else None
 
 
 def _rows(sheet: Element) -> Iterator[_Row]:
