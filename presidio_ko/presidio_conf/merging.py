@@ -8,6 +8,7 @@ from presidio_ko.errors import ConfigurationError
 from presidio_ko.presidio_conf.reading import LANGUAGES, NLP, REGISTRY, Section, Tell, class_name
 from presidio_ko.recognizers.combined import KoreanPiiRecognizer
 from presidio_ko.recognizers.configured import ConfiguredKoreanRecognizer
+from presidio_ko.validation import unknown
 
 _OURS = (ConfiguredKoreanRecognizer.__name__, KoreanPiiRecognizer.__name__)
 # Ours finds these types too. Beside it they add overlapping findings, such as a driver's licence
@@ -27,6 +28,7 @@ _SUPERSEDED = {
     "UsSsnRecognizer",
 }
 _SPACY_ENGINES = ("spacy", "slim")
+_ENGINES = (*_SPACY_ENGINES, "no_op", "stanza", "transformers")
 
 
 def with_korean(conf: Section, blank_pipeline: Path, tell: Tell) -> Section:
@@ -61,9 +63,12 @@ def _nlp_with_korean(nlp: Section, former: list[str], blank_pipeline: Path, tell
     served = [model["lang_code"] for model in models]
     if missing := [each for each in former if each not in (*served, LANGUAGE)]:
         raise ConfigurationError(
-            f"No NLP model is set for {', '.join(missing)}. Give your NLP file as --base too."
+            f"No NLP model has the lang_code {', '.join(missing)}. Check 'models', or give your "
+            "NLP file as --base too."
         )
     engine = nlp["nlp_engine_name"]
+    if engine not in _ENGINES:
+        raise unknown("nlp_engine_name", engine, _ENGINES)
     if LANGUAGE in served:
         if engine != "no_op":
             tell("Your NLP model for ko stays. What it finds may overlap our findings.")

@@ -120,7 +120,7 @@ def _check_registry(registry: object, tell: Tell) -> None:
         with _explained(f"recognizer {number}"):
             if not isinstance(recognizer, dict | str):
                 raise ConfigurationError("It must be a mapping with a 'name'.")
-            if (name := class_name(recognizer)) and name not in known:
+            if isinstance(recognizer, dict) and class_name(recognizer) not in (None, *known):
                 # It may be the user's own class, which only their application imports.
                 tell(f"Recognizer {number} is not a class of Presidio's. Import it before use.")
                 recognizer = {**recognizer, "class_name": "PatternRecognizer"}

@@ -1,4 +1,4 @@
-"""The recognizer that Presidio's YAML names. YAML can pass it no model, so it reads the settings."""
+"""The recognizer that Presidio's YAML names. YAML cannot pass a model, so it reads settings."""
 
 from collections.abc import Iterable
 from typing import Any

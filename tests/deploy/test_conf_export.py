@@ -191,7 +191,8 @@ def test_an_export_as_the_base_changes_only_the_folder(export, save, english_nlp
 
 
 def test_an_edited_file_is_not_overwritten(export):
-    assert export() == (path := export())
+    path = export()
+    assert export() == path
     path.write_text("# edited")
     with pytest.raises(ConfigurationError, match="exists and differs"):
         export()
@@ -223,7 +224,8 @@ def test_defaults_and_unknown_classes_are_announced(export, save):
         (["suported_languages: [en]"], "Did you mean 'supported_languages'"),
         (["supported_languages: en"], "must be a list"),
         (["supported_languages: [en, no]"], "must be a list of codes"),
-        (["supported_languages: [en, es]"], "No NLP model is set for es"),
+        (["supported_languages: [en, es]"], "No NLP model has the lang_code es"),
+        (["nlp_engine_name: Spacy\nmodels: [{lang_code: en, model_name: x}]"], "mean 'spacy'"),
         (["default_score_threshold: 7"], "between 0"),
         (["recognizer_registry:"], "needs a list"),
         (["models: [{lang_code: en}]"], "nlp_engine_name"),

@@ -242,3 +242,10 @@ def test_the_anonymizer_does_not_start_with_the_wrong_key(anonymizer, vault_sett
     with anonymizer.serving(**vault_settings) as server:
         assert server.process.wait(120) != 0
     assert "does not open the vault" in server.log.read_text()
+
+
+def test_the_hook_works_from_the_users_own_gunicorn_file(anonymizer, tmp_path):
+    own = tmp_path / "gunicorn.conf.py"
+    own.write_text("from presidio_ko.gunicorn import *\nkeepalive = 5\n")
+    with anonymizer.serving(GUNICORN_CMD_ARGS=f"--config {own}") as server:
+        assert "suppression" in server.ask("/anonymizers")[1]
