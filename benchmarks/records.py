@@ -1,6 +1,6 @@
 """Speed and peak memory of `anonymize` on streamed CSV, JSON Lines and logs, at two sizes.
 
-python benchmarks/records.py [--rows 100000] [--log-lines 100000]
+python benchmarks/records.py [--rows 100000] [--log-lines 30000]
 """
 
 import argparse
@@ -65,7 +65,7 @@ def measure(path: Path, policy: str) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000, help="the larger CSV and JSON Lines")
-    parser.add_argument("--log-lines", type=int, default=100_000, help="the larger log")
+    parser.add_argument("--log-lines", type=int, default=30_000, help="the larger log")
     parser.add_argument("--policy", default="mask", help="one that needs no vault")
     arguments = parser.parse_args()
     print("| Format | Rows | Seconds | Rows/s | Peak MB |\n|---|--:|--:|--:|--:|")

@@ -78,7 +78,7 @@ _LIKELY = {
     "PHONE_NUMBER": (_NUMBER, 4),
     "DATE_OF_BIRTH": (r"(?:[A-Za-z]{3,9}\.?[ ])?\d(?:[^\d(\n]{0,11}\d)*+일?", 2),
     "KR_VEHICLE_PLATE": (r"\d++[ ]?[가-힣]?[ ]?\d*+", 4),
-    "USER_ID": (_CODE, 0),
+    "USER_ID": (rf"^\w(?:[\w .-]*\w)? (?=$|[ ]?[(\[,/]) | {_CODE}", 0),
     **dict.fromkeys(("LOCATION", "ORGANIZATION", "POSITION"), (_EVERYTHING, 0)),
     **dict.fromkeys(("SENSITIVE_ATTRIBUTE", "AGE", "SALARY"), (_EVERYTHING, 0)),
     **dict.fromkeys(("KR_RRN", "KR_FRN", "KR_BANK_ACCOUNT", "CREDIT_CARD"), (_NUMBER, 4)),
@@ -88,6 +88,7 @@ _LIKELY_PATTERNS = {
     entity: (re.compile(shape, re.VERBOSE), digits) for entity, (shape, digits) in _LIKELY.items()
 }
 _ANY_WHOLE, _ANY_LIKELY = re.compile(_WHOLE_CODE), (re.compile(_CODE, re.ASCII), 1)
+_WORD = re.compile("[가-힣]+")
 _LOOKS_WESTERN = re.compile(_CAPITALIZED)
 _LONGEST_WHOLE_VALUE = 4_000
 _FULL_LENGTH = {"KR_RRN": 13, "KR_FRN": 13, "KR_POSTAL_CODE": 5}
@@ -125,6 +126,8 @@ def likely_values(text: str, entity: str) -> Iterator[tuple[int, int]]:
         value = text[start:end]
         if sum(map(str.isdigit, value)) >= digits and not is_blank(value, entity):
             yield start, end
+    if entity == "PERSON":
+        yield from (word.span() for word in _WORD.finditer(text) if may_be_name(word[0]))
 
 
 def with_leading_zeros(value: str, entity: str) -> str:

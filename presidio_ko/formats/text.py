@@ -9,7 +9,7 @@ from presidio_ko.formats.decoding import text_streams
 from presidio_ko.formats.editing import Editor, Job, Piece, edited
 from presidio_ko.formats.editors import line_breaks
 
-STRETCH = 500_000
+STRETCH = 200_000
 #: Read on each side of a stretch: room for a label before a value, and for a key after its start.
 CONTEXT = 8_000
 

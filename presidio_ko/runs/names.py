@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from presidio_ko.pipeline import Deidentifier
 
 _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,7}$")
+# With nothing around it, "sample1" cannot be told from a login, and a failed file needs its name.
+_COMMON_STEM = re.compile(r"[a-z]+\d{0,2}")
 _WORD = re.compile("[가-힣]+")
 
 
@@ -19,7 +21,11 @@ def masked_name(deid: "Deidentifier", name: str) -> tuple[str, bool]:
     """The name with placeholders for its findings, whatever the policy, and whether it has any."""
     name = fold(name)
     text = _SUFFIX.sub("", name).replace("_", " ").replace("/", "\n")
-    spans = next(deid.analyze_many([text]))
+    spans = [
+        span
+        for span in next(deid.analyze_many([text]))
+        if not _COMMON_STEM.fullmatch(text, span.start, span.end)
+    ]
     if "PERSON" in deid.entities:
         # A file's name is no sentence, so the model has little to go by.
         spans += [

@@ -22,6 +22,8 @@ def one(deid, record):
         ("성명", "김하늘 외 2명", "<PERSON> 외 2명"),
         ("성명", "김하늘, 박도윤", "<PERSON>, <PERSON>"),
         ("성명", "김하늘(010-2345-6789)", "<PERSON>(<PHONE_NUMBER>)"),
+        ("성명", "1. 탁새롬", "1. <PERSON>"),
+        ("아이디", "별빛 소녀 (휴면)", "<USER_ID> (휴면)"),
         ("FULL_NAME", "Nguyen Van An", "<PERSON>"),
         ("담당자", "박도윤", "<PERSON>"),
         ("휴대폰", 1023456789, "<PHONE_NUMBER>"),

@@ -52,7 +52,7 @@ class Archive:
                 self._take(name, data)
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError):
             raise InputError(
-                f"It is not a readable {kind} archive: it is damaged, of another type, or locked by DRM."
+                f"It is not a readable {kind} archive: damaged, of another type, or DRM-locked."
             ) from None
 
     def _take(self, name: str, data: bytes) -> None:
