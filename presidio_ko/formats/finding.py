@@ -104,7 +104,9 @@ def _with_likely_values(
     # Values of other types are fenced off, so that the phone after an address stays a phone.
     fenced = list(text)
     for span in found:
-        if span.entity_type != column.entity:
+        # A word of a name or a nickname is easily taken for another type, and is still part of it.
+        is_part = column.entity in ("PERSON", "USER_ID") and text[span.start : span.end].isalpha()
+        if span.entity_type != column.entity and not is_part:
             fenced[span.start : span.end] = "\1" * (span.end - span.start)
     covered = bytearray(len(text))
     for span in found:
