@@ -18,6 +18,7 @@ from typing import Any
 
 PROJECT = Path(__file__).resolve().parents[1]
 REPORT = PROJECT / "build/image-report.json"
+SERVER_LOG = REPORT.with_name("image-server.log")
 IMAGE, DEBIAN_BASE = "localhost/presidio-ko", "localhost/presidio-ko-base"
 TEXT = "담당자 김하늘 과장의 번호는 010-2345-6789입니다."
 VAULT = {
@@ -126,11 +127,13 @@ def check_server(container: Container) -> dict[str, float]:
     health_check = container.config["Healthcheck"]["Test"][1:]
     expect(not container.succeeds(*health_check), "the health check fails with no server")
     began = time.monotonic()
-    server = container.start([*container.config["Entrypoint"], *container.config["Cmd"]])
+    command = [*container.config["Entrypoint"], *container.config["Cmd"]]
+    with SERVER_LOG.open("w") as log:
+        server = container.start(command, stderr=log)
     try:
         while ask("/health")[0] != 200:
             if server.poll() is not None or time.monotonic() - began > 300:
-                sys.exit("FAILED: the server did not start")
+                sys.exit(f"FAILED: the server did not start. See {SERVER_LOG}")
             time.sleep(0.05)
         figures = {"server_start_s": round(time.monotonic() - began, 1)}
         figures["server_idle_rss_mb"] = memory_mb(server, "VmRSS")
@@ -142,6 +145,7 @@ def check_server(container: Container) -> dict[str, float]:
         hidden = json.loads(answers.pop()[1])["text"]
         restored = json.loads(ask("/v1/restore", {"text": hidden}, key)[1])["text"]
         expect("김하늘" not in hidden and restored == TEXT, "the server hides and restores")
+        expect("김하늘" not in SERVER_LOG.read_text(), "its log holds no value")
         return {**figures, "server_peak_rss_mb": memory_mb(server, "VmHWM")}
     finally:
         server.terminate()
@@ -170,6 +174,7 @@ def main() -> None:
 
     buildah = ["buildah", "--storage-driver=vfs", f"--root={arguments.storage}"]
     build(buildah, arguments.base)
+    REPORT.parent.mkdir(exist_ok=True)
     config = json.loads(output(*buildah, "inspect", "--type=image", IMAGE))["Docker"]["config"]
     name = output(*buildah, "from", "--pull-never", IMAGE)
     try:
@@ -181,7 +186,6 @@ def main() -> None:
         output(*buildah, "rm", name)
     machine = f"{platform.machine()}, {len(os.sched_getaffinity(0))} cores"
     report = json.dumps({"base": arguments.base, "machine": machine, **figures}, indent=2)
-    REPORT.parent.mkdir(exist_ok=True)
     REPORT.write_text(report + "\n")
     print(report)
 

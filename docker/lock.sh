@@ -4,6 +4,6 @@ set -eu
 cd "$(dirname "$0")/.."
 
 uv pip compile pyproject.toml --quiet --output-file docker/requirements.lock \
-    --extra files --extra postgres --extra server \
+    --extra files --extra postgres --extra search --extra server \
     --universal --python-version 3.11 --only-binary :all: --generate-hashes \
     --no-annotate --custom-compile-command docker/lock.sh "$@"

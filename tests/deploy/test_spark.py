@@ -109,6 +109,14 @@ def test_a_shared_vault_survives_retried_tasks_and_restores(frame, postgres, key
         assert deid.restore(texts[:40]).text == TEXTS
 
 
+def test_executors_read_the_directory(frame, tmp_path):
+    staff = tmp_path / "staff.csv"
+    staff.write_text("name,team\n김하늘,플랫폼개발팀\n", encoding="utf-8")
+    texts = column_of(anonymize_column(frame, "text", policy="department", directory=staff))
+    assert texts[0].startswith("담당자 [이름:플랫폼개발팀 보호] 과장")
+    assert texts == in_one_process(Deidentifier("department", directory=staff))
+
+
 def test_no_key_travels_with_the_job(frame, key_file, tmp_path, monkeypatch, capsys):
     from pyspark.core import rdd
 

@@ -138,7 +138,8 @@ def analyzer(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def anonymizer(tmp_path_factory):
-    pytest.importorskip("psycopg", reason="the overlay includes the 'postgres' extra")
+    for module in ("psycopg", "lxml", "openpyxl"):
+        pytest.importorskip(module, reason="the overlay needs the 'postgres' and 'files' extras")
     return Half("anonymizer", tmp_path_factory.mktemp("anonymizer"))
 
 
@@ -216,7 +217,7 @@ def test_requests_choose_no_vault_or_tenant_and_cannot_restore(
     other = str(tmp_path / "other.db")
     with anonymizer.serving(**vault_settings) as server:
         _, tokens = server.anonymize(TOKENIZE)
-        for option in ("vault", "key_file", "tenant", "directory"):
+        for option in ("vault", "key_file", "tenant"):
             assert server.anonymize({**TOKENIZE, option: other})[0] == 422
             assert server.deanonymize(tokens, {**TOKENIZE, option: other})[0] == 422
         status, body = server.deanonymize(tokens, TOKENIZE)
@@ -249,3 +250,18 @@ def test_the_hook_works_from_the_users_own_gunicorn_file(anonymizer, tmp_path):
     own.write_text("from presidio_ko.gunicorn import *\nkeepalive = 5\n")
     with anonymizer.serving(GUNICORN_CMD_ARGS=f"--config {own}") as server:
         assert "suppression" in server.ask("/anonymizers")[1]
+
+
+def test_the_directory_comes_from_the_settings(anonymizer, tmp_path):
+    from openpyxl import Workbook
+
+    staff = Workbook()
+    staff.active.append(["name", "team"])
+    staff.active.append(["김하늘", "플랫폼개발팀"])
+    staff.save(tmp_path / "staff.xlsx")
+    with anonymizer.serving(PRESIDIO_KO_DIRECTORY=tmp_path / "staff.xlsx") as server:
+        assert (
+            "[이름:플랫폼개발팀 보호] 과장" in server.anonymize({"type": "department"})[1]["text"]
+        )
+        assert "[이름 보호] 과장" in server.anonymize({"type": "pseudonym"})[1]["text"]
+        assert server.anonymize({"type": "department", "directory": "other.csv"})[0] == 422
