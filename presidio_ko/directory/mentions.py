@@ -8,7 +8,12 @@ from presidio_ko.spans import Span, settle
 from presidio_ko.word_lists import WordList
 
 _PARTICLES = re.compile(f"(?:{PARTICLE}){{1,2}}")
-_TITLE_AFTER_SPACE = re.compile(r" (?:씨|님|사원|주임|대리|[과차부팀실]장|선임|책임|수석|매니저)")
+# Last syllables of names that also begin a particle or a verb's ending.
+_BEGINS_AN_ENDING = "은이가을의도만라인한하해진주나아로요야다고임"
+_FOLLOWS_ONLY_A_NOUN = re.compile(
+    r"[이가은을를과와의께]|에게|한테"
+    r"| ?(?:씨|님|사원|주임|대리|[과차부팀실]장|선임|책임|수석|매니저)"
+)
 
 
 def with_listed_names(text: str, spans: list[Span], names: WordList) -> list[Span]:
@@ -30,6 +35,7 @@ def with_listed_names(text: str, spans: list[Span], names: WordList) -> list[Spa
 def _names_a_person(text: str, start: int, end: int) -> bool:
     if not is_mention(text, start, end):
         return False
-    # 조정은 is also 조정 with a particle, unless a particle or a title of its own follows.
-    is_word = is_ordinary_word(text[start : end - 1]) and _PARTICLES.fullmatch(text, end - 1, end)
-    return not is_word or text[end : end + 1].isalpha() or bool(_TITLE_AFTER_SPACE.match(text, end))
+    # 조정은, 정보라는 and 유지한 are ordinary words with endings. 조정은이 cannot be one.
+    if is_ordinary_word(text[start : end - 1]) and text[end - 1] in _BEGINS_AN_ENDING:
+        return _FOLLOWS_ONLY_A_NOUN.match(text, end) is not None
+    return True

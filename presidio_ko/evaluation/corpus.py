@@ -6,11 +6,10 @@ from pathlib import Path
 
 from presidio_ko.errors import InputError
 from presidio_ko.evaluation.gold import LabelledText, read_gold
-from presidio_ko.text_files import read_text
+from presidio_ko.text_files import MAX_FILE_BYTES, read_text
 
 #: The type of a document that is given none.
 UNTYPED = "general"
-MAX_CORPUS_BYTES = 100_000_000
 _TEXT_SUFFIXES = (".txt", ".md")
 
 
@@ -18,8 +17,8 @@ def read_corpus(path: Path) -> tuple[list[LabelledText], int]:
     """The documents, each with a type, and how many of a folder's files are not texts."""
     files = _visible_files(path) if path.is_dir() else [path]
     texts = [f for f in files if f == path or f.suffix.lower() in _TEXT_SUFFIXES]
-    if sum(file.stat().st_size for file in texts) > MAX_CORPUS_BYTES:
-        raise InputError(f"{path} is past the limit of {MAX_CORPUS_BYTES:,} bytes. Use a sample.")
+    if sum(file.stat().st_size for file in texts) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is past the limit of {MAX_FILE_BYTES:,} bytes. Use a sample.")
     if not texts:
         raise InputError(f"{path} holds no .txt or .md file.")
     documents = [_document(file, path) for file in texts] if path.is_dir() else read_gold(path)
