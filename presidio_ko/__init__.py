@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from presidio_ko.errors import ConfigurationError, DetectionError, InputError, PresidioKoError
     from presidio_ko.pipeline import Deidentifier
     from presidio_ko.policy import Policy
+    from presidio_ko.runs.files import analyze_files, anonymize_files, restore_files
     from presidio_ko.search import SearchIndex
     from presidio_ko.spans import Span
     from presidio_ko.vault.errors import VaultError
@@ -29,8 +30,11 @@ __all__ = [
     "Vault",
     "VaultError",
     "add_korean",
+    "analyze_files",
+    "anonymize_files",
     "create_analyzer",
     "register",
+    "restore_files",
 ]
 
 _MODULE_OF = {
@@ -45,8 +49,11 @@ _MODULE_OF = {
     "Vault": "vault.vault",
     "VaultError": "vault.errors",
     "add_korean": "engines",
+    "analyze_files": "runs.files",
+    "anonymize_files": "runs.files",
     "create_analyzer": "engines",
     "register": "engines",
+    "restore_files": "runs.files",
 }
 
 

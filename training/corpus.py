@@ -1,8 +1,11 @@
 """One epoch's samples: our text with fresh values, a draw of KLUE, and real everyday lines."""
 
+import re
+from collections import Counter
 from pathlib import Path
 from random import Random
 
+from presidio_ko.korean.words import ordinary_words
 from training.klue import read_klue
 from training.real_lines import read_real_lines
 from training.sample import Piece, Sample
@@ -11,6 +14,8 @@ from training.values import Values
 
 _KLUE_PER_EPOCH = 3000
 _REAL_LINES_PER_EPOCH = 2500
+_LATIN_WORD = re.compile(r"\b[A-Za-z]{3,16}\b", re.ASCII)
+_UNLABELLED_IN_WORDS = ("LOCATION", "ORGANIZATION", "POSITION", "SENSITIVE_ATTRIBUTE")
 
 
 class Corpus:
@@ -18,6 +23,11 @@ class Corpus:
         self._lines, self._documents = read_templates()
         self._values = Values(data, written_values(self._lines + self._documents))
         self._klue = read_klue(data)
+        docs = (data / "text" / "react-docs.txt").read_text(encoding="utf-8")
+        self._latin_words = sorted(
+            w for w, n in Counter(_LATIN_WORD.findall(docs)).items() if n > 3
+        )
+        self._korean_words = sorted(ordinary_words())
         self._corrected, self._plain = read_real_lines(data)
 
     def epoch(self, random: Random) -> list[Sample]:
@@ -25,6 +35,7 @@ class Corpus:
         lines += self._corrected + random.sample(self._plain, _REAL_LINES_PER_EPOCH)
         lines += [self._renamed(s, random) for s in random.sample(self._klue, _KLUE_PER_EPOCH)]
         lines += [self._bare_value(random) for _ in range(300)]
+        lines += [self._bare_word(random) for _ in range(700)]
         random.shuffle(lines)
         samples = [fill(document, self._values, random) for document in self._documents]
         samples += _partly_joined([_roughened(line, random) for line in lines], random)
@@ -40,6 +51,17 @@ class Corpus:
         """A value with no sentence around it, as a spreadsheet cell holds one."""
         kind = random.choice(["name"] * 4 + ["address", "address", "roman", "team", "school"])
         return fill(f"{{{kind}}}", self._values, random)
+
+    def _bare_word(self, random: Random) -> Sample:
+        """A cell or heading that is no name. The list of words has some places and titles in it."""
+        word = random.choice(
+            [
+                *random.sample(self._korean_words, 3),
+                random.choice(self._latin_words),
+                str(random.randrange(10 ** random.randint(1, 6))).zfill(random.randint(1, 4)),
+            ]
+        )
+        return Sample([Piece(word, None, () if word.isascii() else _UNLABELLED_IN_WORDS)])
 
     def _renamed(self, sample: Sample, random: Random) -> Sample:
         """News repeats a few famous names, which would be learnt by heart."""

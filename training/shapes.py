@@ -30,11 +30,13 @@ _DATE_SPELLINGS = [
     "{yy:02}{m:02}{d:02}",
     "{y}{m:02}{d:02}",
 ]
-SHAPED_KINDS = frozenset([*_SHAPES, "email", "url"])
+SHAPED_KINDS = frozenset([*_SHAPES, "email", "url", "date"])
 
 
 def shaped_value(kind: str, handle: str, random: Random) -> str:
     """A value of one of `SHAPED_KINDS`; `handle` is a login id to build addresses from."""
+    if kind == "date":
+        return birth_date(random)
     if kind == "email":
         return f"{handle}@{random.choice(_DOMAINS)}"
     if kind == "url":

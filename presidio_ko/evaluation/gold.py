@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ from presidio_ko.errors import InputError
 from presidio_ko.ner.labels import entity_of_label
 from presidio_ko.spans import Span
 from presidio_ko.text_files import read_text
+
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,12 @@ class LabelledText:
 
 def read_gold(path: Path) -> list[LabelledText]:
     documents = []
-    for number, line in enumerate(read_text(path, "labelled text").split("\n"), 1):
+    for number, line in enumerate(StringIO(read_text(path, "labelled text"), newline=None), 1):
         if line.strip():
             try:
                 documents.append(_document(json.loads(line), number))
                 continue
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            except _MALFORMED:
                 pass
             raise InputError(
                 f"Line {number} of {path} is not a JSON object with a 'text' string, and 'spans' "

@@ -17,12 +17,12 @@ _WORD_ENDS = re.compile(rf"(?![가-힣])|{PARTICLE}|{_TITLES}")
 
 
 @cache
-def _ordinary_words() -> frozenset[str]:
+def ordinary_words() -> frozenset[str]:
     return frozenset((files(__package__) / "ordinary_words.txt").read_text("utf-8").split())
 
 
 def is_ordinary_word(word: str) -> bool:
-    return word in _ordinary_words()
+    return word in ordinary_words()
 
 
 def is_mention(text: str, start: int, end: int) -> bool:
