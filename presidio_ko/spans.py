@@ -59,7 +59,7 @@ def _settle_cluster(cluster: list[Span], text: str) -> list[Span]:
             taken[start:end] = b"\1" * (end - start)
             piece = span._replace(start=start + offset, end=end + offset)
             if piece != span:
-                piece = _trimmed(piece, text)
+                piece = trimmed(piece, text)
             if piece.start < piece.end:
                 settled.append(piece)
     return sorted(settled)
@@ -81,7 +81,8 @@ def _free_runs(taken: bytearray, start: int, end: int) -> Iterator[tuple[int, in
         start = stop
 
 
-def _trimmed(span: Span, text: str) -> Span:
+def trimmed(span: Span, text: str) -> Span:
+    """The span from its first letter or digit to its last."""
     start, end = span.start, span.end
     while start < end and not text[start].isalnum():
         start += 1

@@ -7,12 +7,13 @@ from random import Random
 
 from presidio_ko.korean.words import ordinary_words
 from training.klue import read_klue
+from training.nouns import Nouns
 from training.real_lines import read_real_lines
 from training.sample import Piece, Sample
 from training.templates import fill, read_templates, written_values
 from training.values import Values
 
-_KLUE_PER_EPOCH = 3000
+_KLUE_PER_EPOCH = 2000
 _REAL_LINES_PER_EPOCH = 2500
 _LATIN_WORD = re.compile(r"\b[A-Za-z]{3,16}\b", re.ASCII)
 _UNLABELLED_IN_WORDS = ("LOCATION", "ORGANIZATION", "POSITION", "SENSITIVE_ATTRIBUTE")
@@ -22,6 +23,7 @@ class Corpus:
     def __init__(self, data: Path) -> None:
         self._lines, self._documents = read_templates()
         self._values = Values(data, written_values(self._lines + self._documents))
+        self._nouns = Nouns(data, self._values.pools["given"] + self._values.pools["name"])
         self._klue = read_klue(data)
         docs = (data / "text" / "react-docs.txt").read_text(encoding="utf-8")
         self._latin_words = sorted(
@@ -33,6 +35,7 @@ class Corpus:
     def epoch(self, random: Random) -> list[Sample]:
         lines = [fill(line, self._values, random) for line in self._lines]
         lines += self._corrected + random.sample(self._plain, _REAL_LINES_PER_EPOCH)
+        lines = [self._nouns.swapped_into(s, random) if random.random() < 0.3 else s for s in lines]
         lines += [self._renamed(s, random) for s in random.sample(self._klue, _KLUE_PER_EPOCH)]
         lines += [self._bare_value(random) for _ in range(300)]
         lines += [self._bare_word(random) for _ in range(700)]

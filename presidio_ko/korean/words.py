@@ -13,6 +13,7 @@ PARTICLE = (
     "이?(?:은|는|가|을|를|과|와|의|도|만|네|랑|나|라|고|며|요|야|다|든|란)|이|아|으?로|에|한테|께|부터|까지"
     "|보다|처럼|마저|조차|밖에|뿐|입니|인데|인가|인지|이?었|였|예요|이에요|임"
 )
+_PARTICLES = re.compile(f"(?:{PARTICLE})[가-힣]?")
 _WORD_ENDS = re.compile(rf"(?![가-힣])|{PARTICLE}|{_TITLES}")
 
 
@@ -23,6 +24,10 @@ def ordinary_words() -> frozenset[str]:
 
 def is_ordinary_word(word: str) -> bool:
     return word in ordinary_words()
+
+
+def is_particle(word: str) -> bool:
+    return bool(_PARTICLES.fullmatch(word))
 
 
 def is_mention(text: str, start: int, end: int) -> bool:

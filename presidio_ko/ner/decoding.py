@@ -32,7 +32,7 @@ class Decoder:
         self._tags = [_parse(tag) for tag in tags]
         parts, labels = (np.array(column) for column in zip(*self._tags, strict=True))
         self.labels = frozenset(label for _, label in self._tags if label)
-        self._same_label = labels[:, None] == labels[None, :]
+        same_label = labels[:, None] == labels[None, :]
         self._outside = parts == "O"
         is_open = np.isin(parts, ["B", "I"])
         continues = np.isin(parts, ["I", "E"])
@@ -41,18 +41,19 @@ class Decoder:
         # A label that has no B tag (CoNLL's first scheme) starts with its I.
         self._may_start = ~continues | ~np.isin(labels, labels[parts == "B"])
         self._allowed = (self._may_stop[:, None] & self._may_start) | (
-            is_open[:, None] & continues & self._same_label
+            is_open[:, None] & continues & same_label
         )
         self._penalty = np.where(self._allowed, 0, -np.inf).astype(np.float32)
 
     def decode(self, logits: NDArray[np.float32]) -> Iterator[TokenSpan]:
-        """The spans of the best well-formed tag sequence, scored by mean label probability."""
+        """The spans of the best well-formed tag sequence. A score is the mean chance of not O."""
         path = self._best_path(logits)
         tagged = np.flatnonzero(~self._outside[path])
         if not len(tagged):
             return
         odds = np.exp(logits[tagged] - logits[tagged].max(axis=1, keepdims=True))
-        scores = (odds * self._same_label[path[tagged]]).sum(axis=1) / odds.sum(axis=1)
+        # Doubt between two types is no reason to leave a value exposed, so it lowers no score.
+        scores = odds[:, ~self._outside].sum(axis=1) / odds.sum(axis=1)
         runs: list[list[tuple[int, str, float]]] = []
         for token, score in zip(tagged.tolist(), scores.tolist(), strict=True):
             part, label = self._tags[path[token]]

@@ -1,12 +1,12 @@
 """The recognizer that we register: all rule families and the model, settled together."""
 
-from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Collection, Iterable, Sequence
 
 from presidio_ko.entities import ENTITIES
+from presidio_ko.korean.page import Page
 from presidio_ko.ner.lookup import ModelSource
 from presidio_ko.recognizers.base import FoldingRecognizer
+from presidio_ko.recognizers.guesses import reconciled
 from presidio_ko.recognizers.mentions import other_mentions
 from presidio_ko.recognizers.model import KoreanModelRecognizer
 from presidio_ko.recognizers.rules import KoreanRulesRecognizer
@@ -44,18 +44,8 @@ class KoreanPiiRecognizer(FoldingRecognizer):
         tagged = self._model.find_many(texts, entities)
         found: list[Iterable[Span]] = []
         for text, guesses in zip(texts, tagged, strict=True):
-            ruled = [span for span in self._rules.find(text) if span.entity_type in entities]
-            spans = [*ruled, *_not_within(ruled, guesses)]
+            page = Page(text)
+            ruled = [span for span in self._rules.read(page) if span.entity_type in entities]
+            spans = [*ruled, *reconciled(guesses, ruled, page)]
             found.append([*spans, *other_mentions(text, spans)])
         return found
-
-
-def _not_within(ruled: Iterable[Span], guesses: Iterable[Span]) -> Iterator[Span]:
-    """A rule knows a value's shape or field, so the model's guess at a part of it gives way.
-
-    A date is the exception: whether it is a birthday is for context, and so the model, to say.
-    """
-    firm = sorted(span for span in ruled if span.entity_type != "DATE_TIME")
-    starts = [span.start for span in firm]
-    reach = [0, *accumulate((span.end for span in firm), max)]
-    return (guess for guess in guesses if guess.end > reach[bisect_right(starts, guess.start)])

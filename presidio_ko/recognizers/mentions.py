@@ -8,7 +8,7 @@ from presidio_ko.korean.words import is_mention
 from presidio_ko.spans import Span
 
 # A doubtful name is not spread, since that would multiply a false hit.
-_SURE_ENOUGH = 0.7
+_SURE_ENOUGH = 0.8
 _MENTION_SCORE = 0.6
 _LONGEST_NAME = 40
 _FULL_NAME = re.compile("[가-힣]{3}|(?:남궁|황보|제갈|선우|독고|사공|서문)[가-힣]{2}")

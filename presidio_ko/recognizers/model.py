@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import ClassVar
 
 from presidio_ko.entities import ENTITIES
 from presidio_ko.errors import ConfigurationError
+from presidio_ko.korean.words import is_ordinary_word
 from presidio_ko.ner.lookup import ModelSource
 from presidio_ko.ner.tagger import load_tagger, usable_cores
 from presidio_ko.recognizers.base import FoldingRecognizer
@@ -12,11 +14,17 @@ from presidio_ko.spans import Span
 
 _LATIN_RUN = re.compile("[A-Za-z]{2,}")
 _LONGEST_WORD = 40
+_LATIN_THEN_HANGUL = re.compile("([ -~]+)[가-힣]{1,2}")
+_PUNCTUATION = " \t\r\n.,:;!?/|\"'‘’“”·"
 
 
 class KoreanModelRecognizer(FoldingRecognizer):
     ENTITIES = tuple(ENTITIES)
-    LEAST_SCORE = 0.4
+    # A missed name is a leak, so names get the benefit of the doubt.
+    LEAST_SCORE = 0.7
+    LEAST_SCORE_OF: ClassVar = {"ORGANIZATION": 0.8, "SECRET": 0.9, "DATE_OF_BIRTH": 0.9}
+    # 하늘 and 보람 are names, but far more often not.
+    LEAST_SCORE_OF_ORDINARY_WORD = 0.95
 
     def __init__(
         self,
@@ -51,10 +59,29 @@ class KoreanModelRecognizer(FoldingRecognizer):
 
     def _tidied(self, spans: Iterable[Span], text: str) -> Iterator[Span]:
         for span in spans:
-            value = text[span.start : span.end]
-            if span.score >= self.LEAST_SCORE and any(map(str.isalnum, value)):
-                start = span.end - len(value.lstrip())
-                yield _whole_words(span._replace(start=start, end=start + len(value.strip())), text)
+            value = _bare_value(text[span.start : span.end], span.entity_type)
+            if value and span.score >= self._least_score(value, span.entity_type):
+                start = text.index(value, span.start)
+                yield _whole_words(span._replace(start=start, end=start + len(value)), text)
+
+    def _least_score(self, value: str, entity: str) -> float:
+        if entity in ("PERSON", "ORGANIZATION") and is_ordinary_word(value):
+            return self.LEAST_SCORE_OF_ORDINARY_WORD
+        return self.LEAST_SCORE_OF.get(entity, self.LEAST_SCORE)
+
+
+def _bare_value(value: str, entity: str) -> str:
+    """Without the punctuation, half a bracket or particle that a model's span can take along."""
+    if not any(map(str.isalpha if entity == "PERSON" else str.isalnum, value)):
+        return ""
+    if entity in ("USER_ID", "SECRET") and (latin := _LATIN_THEN_HANGUL.fullmatch(value)):
+        value = latin[1]
+    if entity == "SECRET":
+        return value.strip()
+    for opening, closing in ("()", "[]"):
+        if value.count(opening) != value.count(closing):
+            value = value.strip(opening + closing + _PUNCTUATION)
+    return value.strip(_PUNCTUATION)
 
 
 def _whole_words(span: Span, text: str) -> Span:
