@@ -7,7 +7,6 @@ import typer
 
 from presidio_ko.cli import options
 from presidio_ko.cli.existing_vault import open_existing
-from presidio_ko.entities import ENTITIES
 from presidio_ko.errors import ConfigurationError, InputError
 
 app = typer.Typer(no_args_is_help=True, help="Erase values or tenants from a vault.")
@@ -35,14 +34,11 @@ def erase(
 ) -> None:
     """Delete stored originals for good: their tokens never restore again."""
     from presidio_ko.text_files import read_values
-    from presidio_ko.validation import unknown
 
     if whole_tenant == bool(values or from_file):
         raise ConfigurationError("Give values or --from-file, or else --whole-tenant.")
     if whole_tenant and (tenant is None or entity):
         raise ConfigurationError("--whole-tenant needs --tenant, and takes no --entity.")
-    if entity is not None and entity not in ENTITIES:
-        raise unknown("entity", entity, ENTITIES)
     wanted = [*(values or ()), *(read_values(from_file, "list") if from_file else ())]
     with open_existing(vault, key_file, tenant) as opened:
         if whole_tenant:
@@ -63,4 +59,4 @@ def erase(
         err=True,
     )
     if not erased:
-        raise InputError("Nothing matched. Check the spelling and the tenant.")
+        raise InputError("Nothing matched. Unless it is already erased, check spelling and tenant.")

@@ -118,6 +118,8 @@ def _cause(error: SQLAlchemyError) -> str:
 def _url(location: str | os.PathLike[str] | URL) -> URL:
     if isinstance(location, URL):
         return location
+    if not isinstance(location, str | os.PathLike):
+        raise ConfigurationError(f"A vault is a path or a URL, not {type(location).__name__}.")
     text = os.fspath(location)
     if "://" not in text:
         if ":/" in text[2:] or "password=" in text:

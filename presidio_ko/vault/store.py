@@ -25,6 +25,12 @@ _TOKENS = _matching(originals.c.token)
 _ORIGINALS = _matching(originals.c.token, originals.c.sealed)
 _ALIASES_BY_TOKEN = _matching(aliases.c.token, aliases.c.kind, aliases.c.sealed)
 _ALIASES_BY_ANCHOR = _matching(aliases.c.anchor, aliases.c.token, aliases.c.sealed)
+_PAGE_OF_ORIGINALS = (
+    select(originals.c.token, originals.c.sealed)
+    .where(originals.c.tenant_id == bindparam("tenant"), originals.c.token > bindparam("after"))
+    .order_by(originals.c.token)
+    .limit(10_000)
+)
 _ADD_ORIGINALS, _ADD_ALIASES = originals.insert(), aliases.insert()
 
 # A token, and the kind of alias that is wanted for it, if any.
@@ -73,6 +79,23 @@ class TokenStore:
                 for anchor, token, sealed in self._rows(connection, _ALIASES_BY_ANCHOR, anchors):
                     found[anchor].append((self.keys.open_alias(token, sealed), token))
         return dict(found)
+
+    def entity_types(self) -> set[str]:
+        """The types of the stored originals. Each is sealed in its row, so all rows are read."""
+        found: set[str] = set()
+        after = ""
+        while True:
+            with self._database.reading() as connection:
+                bounds = {"tenant": self._tenant.id, "after": after}
+                page = connection.execute(_PAGE_OF_ORIGINALS, bounds).all()
+            if not page:
+                return found
+            found.update(
+                self.keys.open_original(token, sealed).entity_type
+                for token, sealed in page
+                if sealed is not None
+            )
+            after = page[-1].token
 
     def record_restore(self, entity_types: Iterable[str]) -> None:
         with self._database.writing() as connection:

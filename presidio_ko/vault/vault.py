@@ -8,7 +8,8 @@ from typing import Any, NoReturn, Self
 from sqlalchemy import URL
 
 from presidio_ko.entities import ENTITIES
-from presidio_ko.errors import ConfigurationError
+from presidio_ko.errors import ConfigurationError, InputError
+from presidio_ko.validation import unknown
 from presidio_ko.vault.audit import read_records
 from presidio_ko.vault.database import Database
 from presidio_ko.vault.keyring import Keyring, no_such_tenant
@@ -61,20 +62,25 @@ class Vault:
     def erase(self, values: str | Iterable[str], *, entity_type: str | None = None) -> int:
         """Delete the stored originals of a value or of several, and count them.
 
-        Any spelling will do, and every type of the catalogue is tried unless one is given. An
-        erased value still gets its token, which never restores again. `ENC:` texts carry their own
-        ciphertext, and end only with `erase_tenant`.
+        Any spelling will do, and every type is tried unless one is given. An erased value still
+        gets its token, which never restores again. `ENC:` texts carry their own ciphertext, and
+        end only with `erase_tenant`.
         """
+        values = [values] if isinstance(values, str) else list(values)
+        if not all(isinstance(value, str) for value in values):
+            raise InputError("A value to erase must be a str.")
         with self._keyring.database.reading() as connection:
             if self._keyring.find(connection, self._tenant) is None:
                 raise no_such_tenant(self._tenant)
         store = self._store()
+        # Presidio's engines store values under any type, so the catalogue is not enough.
+        types = {entity_type} if entity_type in ENTITIES else store.entity_types()
+        if entity_type is not None:
+            if entity_type not in types:
+                raise unknown("entity", entity_type, [*ENTITIES, *types])
+            types = {entity_type}
         erased = store.erase(
-            {
-                store.keys.token(each_type, value): each_type
-                for value in ([values] if isinstance(values, str) else values)
-                for each_type in ([entity_type] if entity_type else ENTITIES)
-            }
+            {store.keys.token(each, value): each for value in values for each in types}
         )
         self._keyring.database.purge()
         return erased

@@ -3,7 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from presidio_ko import Deidentifier, Vault
+from presidio_ko import ConfigurationError, Deidentifier, InputError, Vault
+from presidio_ko.operators.tokenization import DeterministicTokenization
 from presidio_ko.vault.errors import VaultError
 from presidio_ko.vault.tokens import Original, TokenRequest
 
@@ -25,6 +26,25 @@ def test_erasure_can_be_limited_to_a_type(vault, hide, restore):
     tokens = hide(vault, "A1001", entity="USER_ID") + hide(vault, "A1001", entity="EMPLOYEE_ID")
     assert vault.erase(["A1001"], entity_type="USER_ID") == 1
     assert restore(vault, tokens) == [tokens[0], "A1001"]
+
+
+def test_a_value_under_a_type_outside_the_catalogue_is_erased_too(vault, hide, restore):
+    tokens = [
+        DeterministicTokenization().operate(value, {"vault": vault, "entity_type": "LOYALTY_ID"})
+        for value in ("A1001", "A1002", "A1003")
+    ]
+    tokens += hide(vault, "A1001", entity="USER_ID")
+    assert vault.erase("A1001") == 2
+    assert vault.erase("A1002", entity_type="LOYALTY_ID") == 1
+    assert restore(vault, tokens) == [*tokens[:2], "A1003", tokens[3]]
+
+
+def test_a_request_that_could_match_nothing_is_an_error(vault, hide):
+    hide(vault, "김철수")
+    with pytest.raises(ConfigurationError, match="Did you mean 'PERSON'"):
+        vault.erase("김철수", entity_type="person")
+    with pytest.raises(InputError, match="must be a str"):
+        vault.erase([1023456789])
 
 
 def test_encrypted_texts_end_with_the_tenant_in_running_processes(

@@ -142,3 +142,8 @@ def test_a_handle_shows_and_pickles_no_secret(vault):
 def test_a_bad_tenant_is_refused(tenant, key, tmp_path):
     with pytest.raises(ConfigurationError, match="tenant"):
         Vault(tmp_path / "vault.db", key=key, tenant=tenant)
+
+
+def test_an_unset_location_is_named(key):
+    with pytest.raises(ConfigurationError, match="not NoneType"):
+        Vault(None, key=key)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from presidio_ko import Deidentifier, Policy, Span, Vault
+from presidio_ko.korean.canonical import canonical
 
 FOLDER = Path(__file__).parent / "version_1"
 LINES = (FOLDER / "issued.jsonl").read_text(encoding="utf-8").splitlines()
@@ -30,3 +31,29 @@ def test_the_same_values_still_get_the_same_stand_ins(old):
         [item] = Deidentifier(policy, vault=old).apply_many([each["value"]], [[finding]])[0].items
         assert item.search_token == each["search_token"]
         assert item.text == each["text"] or each["operator"] == "encryption"
+
+
+@pytest.mark.parametrize(
+    ("entity", "value", "signed"),
+    [
+        ("PERSON", "\u1112\u1165\u3000준\u200b", "허준"),
+        ("PERSON", "Sky  KIM", "sky kim"),
+        ("LOCATION", "서울 솔밭로 12 101동", "서울솔밭로12 101동"),
+        ("EMAIL_ADDRESS", "Sky%40Hanbit.example", "sky@hanbit.example"),
+        ("PHONE_NUMBER", "+82 (0)10\u20132345\u20136789", "01023456789"),
+        ("PHONE_NUMBER", "공일공 이삼사오 다시 육칠팔구", "01023456789"),
+        ("KR_RRN", "９００１０１ㅡ１２３４５６８", "9001011234568"),
+        ("KR_PASSPORT", "m123a4567", "M123A4567"),
+        ("KR_VEHICLE_PLATE", "12가 3456", "12가3456"),
+        ("MAC_ADDRESS", "0a:1b:2c:3d:4e:5f", "0A1B2C3D4E5F"),
+        ("DATE_OF_BIRTH", "1985년 3월 2일생", "1985-03-02"),
+        ("DATE_OF_BIRTH", "85.3.2", "85.3.2"),
+        ("IP_ADDRESS", "192.0.2.7", "c0000207"),
+        ("URL", "a.example/%ED%97%88?Q=1", "a.example/허?Q=1"),
+        ("USER_ID", "Sky_03-12", "Sky_03-12"),
+    ],
+)
+def test_the_spelling_that_is_signed_stays_although_detection_shares_its_folding(
+    entity, value, signed
+):
+    assert canonical(entity, value) == signed
