@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
-from presidio_ko.korean.canonical import canonical, plain
+from presidio_ko.korean.canonical import FULL_NAME, canonical, plain
 from presidio_ko.korean.folding import Folded
 from presidio_ko.korean.hangul import is_syllable
 from presidio_ko.korean.particles import AFTER_NAME
@@ -17,7 +17,7 @@ _WORD_START = re.compile(
 )
 _ENDING = "|".join(sorted(AFTER_NAME.split(), key=len, reverse=True))
 _BEGINS_WITH_ENDING = re.compile(_ENDING)
-_ONLY_ENDINGS = re.compile(f"(?:{_ENDING}){{1,4}}(?![가-힣])")
+_ONLY_ENDINGS = re.compile(f"(?:{_ENDING}){{1,5}}(?![가-힣])")
 
 
 class WordList:
@@ -64,6 +64,15 @@ def _ends(text: str, start: int, end: int) -> bool:
     return not is_syllable(following) or endings.match(text, end) is not None
 
 
+def _spellings(entity_type: str, value: str) -> list[str]:
+    """A denied value as listed, and as forms space a name or leave out a number's separators."""
+    word = plain(value)
+    if not FULL_NAME.fullmatch(word):
+        return [word, canonical(entity_type, word)]
+    # Not `이 하나`: a surname of one syllable and a space is too often an ordinary phrase.
+    return [word, " ".join(word), *([f"{word[:2]} {word[2:]}"] if len(word) == 4 else [])]
+
+
 class Lists:
     """What an allow list and deny lists make of a text's findings. Denying wins."""
 
@@ -71,7 +80,10 @@ class Lists:
         self._allow = allow
         self._allowed_words = WordList(allow)
         self._allowed_by_type: dict[str, set[str]] = {}
-        self._denied = {entity_type: WordList(values) for entity_type, values in deny.items()}
+        self._denied = {
+            entity_type: WordList(each for v in values for each in _spellings(entity_type, v))
+            for entity_type, values in deny.items()
+        }
 
     def apply(self, text: str, spans: list[Span]) -> list[Span]:
         if not self._denied and not (self._allow and spans):

@@ -47,7 +47,8 @@ _LEAD = re.compile(
 )
 _BOUNDARY = "(?![가-힣])"
 _DISTRICT_NAME = f"(?:{_any_of(_PLACES)})|(?:{_any_of(_WITHOUT_ENDING)}){_BOUNDARY}"
-_DISTRICT = re.compile(rf"[\s,]*({_DISTRICT_NAME})")
+# 남구로역 and 구리시장길 only begin like a district.
+_DISTRICT = re.compile(rf"[\s,]*({_DISTRICT_NAME})(?![청장]?[로길역]{{1,2}}{_BOUNDARY})")
 _PROVINCE = re.compile(
     # 광주시 is in 경기도, unless one of the metropolitan city's 구 follows.
     rf"(?!광주시(?!\s*(?:[동서남북]|광산)구))(?:{_any_of(_FULL_PROVINCES)}"

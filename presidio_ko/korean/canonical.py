@@ -7,7 +7,7 @@ from collections.abc import Callable
 from presidio_ko.korean.folding import fold
 
 _NEEDS_NO_FOLDING = re.compile(r"[ -$&-\[\]-~가-힣]*")
-_MERGED_NAMES = re.compile(r"[가-힣]{3,4}(?:\s+[가-힣]{3,4})+")
+FULL_NAME = re.compile("[가-힣]{3,4}")
 _SEPARATORS = re.compile(r"[\s().:/_·,~-]+")
 _SPOKEN = {
     **dict(zip("공영빵일이삼사오육륙칠팔구", "0001234566789", strict=True)),
@@ -45,7 +45,8 @@ def canonical(entity_type: str, value: str) -> str:
 
 def split_names(value: str) -> list[str]:
     """Names and the spaces between them in turn, if all are full names; else the value alone."""
-    return re.split(r"(\s+)", value) if _MERGED_NAMES.fullmatch(value) else [value]
+    parts = re.split(r"(\s+)", value)
+    return parts if all(FULL_NAME.fullmatch(plain(name)) for name in parts[::2]) else [value]
 
 
 def _words(value: str) -> str:

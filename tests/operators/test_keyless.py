@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,6 +19,7 @@ REMOVED = "[REMOVED]"
         ("PERSON", "조 복 례", "조 * 례"),
         ("PERSON", "\u1112\u1165\u110c\u116e\u11ab", "허*"),
         ("PERSON", "김철수 이영희", "김*수 이*희"),
+        ("PERSON", unicodedata.normalize("NFD", "김철수 이영희"), "김*수 이*희"),
         ("KR_RRN", "900101-1234568", "900101-*******"),
         ("KR_RRN", "900101-1******", "900101-*******"),
         ("KR_FRN", "９００１０１５２３４５６８", "900101*******"),
@@ -88,6 +91,10 @@ def test_a_pattern_overrides_the_table_or_suppresses(operate):
         ("베트남", "베트남", "베트남"),
         ("세종대로 110", REMOVED, REMOVED),
         ("서울대입구역", REMOVED, REMOVED),
+        ("남구로역", REMOVED, REMOVED),
+        ("구리시장길 3", REMOVED, REMOVED),
+        ("서울 남구로역", "서울특별시", "서울특별시"),
+        ("강남구역삼동737", "서울특별시 강남구", "서울특별시"),
         ("152 Teheran-ro", REMOVED, REMOVED),
     ],
 )

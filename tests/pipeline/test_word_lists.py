@@ -16,13 +16,22 @@ def denied(values, text):
         ("조복례가 허준에게서는 받았다", ["조복례", "허준"]),
         ("고객조복례님께서,조복례입니다", ["조복례", "조복례"]),
         ("남궁민수와 남궁 민수", ["남궁민수", "남궁 민수"]),
+        ("조복례였던 조복례뿐 조복례귀하 조복례할머니", ["조복례"] * 4),
+        ("허준뿐 허준이었던 허준상무 허준이지만 허준이었습니다", ["허준"] * 5),
+        ("성 명: 조 복 례, 선우 은별이", ["조 복 례", "선우 은별"]),
         ("SKY KIM은 sky kimchi를", ["SKY KIM"]),
         ("개인정보라고 허준비 허준이동", []),
         (unicodedata.normalize("NFD", "오늘 허준이"), [unicodedata.normalize("NFD", "허준")]),
     ],
 )
 def test_denied_values_are_found_as_words_with_particles(text, found):
-    assert denied(["조복례", "허준", "정보라", "남궁 민수", "Sky Kim", " "], text) == found
+    roster = ["조복례", "허준", "정보라", "남궁 민수", "선우은별", "Sky Kim", " "]
+    assert denied(roster, text) == found
+
+
+def test_a_denied_number_is_found_without_its_separators():
+    lists = Lists([], {"KR_BANK_ACCOUNT": ["110-123-456789"]})
+    assert lists.apply("110123456789로, 1101234567890", []) == [Span(0, 12, "KR_BANK_ACCOUNT", 1.0)]
 
 
 def test_a_roster_of_100_000_names():
