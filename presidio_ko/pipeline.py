@@ -57,10 +57,7 @@ class Deidentifier:
         threads: int | None = None,
     ) -> None:
         self.policy = Policy.load(policy)
-        if vault is None and self.policy.needs_vault:
-            raise ConfigurationError(
-                f"The policy '{self.policy.name}' needs a vault. {HOW_TO_MAKE_A_VAULT}"
-            )
+        _check_vault(self.policy, vault)
         self.vault = vault
         self.directory = None if directory is None else open_directory(directory)
         _check_directory(self.policy, self.directory)
@@ -74,6 +71,7 @@ class Deidentifier:
 
     def using(self, *, vault: "Vault") -> Self:
         """The same policy and model with another vault handle, such as a caller's. It is cheap."""
+        _check_vault(self.policy, vault)
         other = copy.copy(self)
         other.vault = vault
         return other
@@ -180,6 +178,16 @@ class Deidentifier:
 
     def __repr__(self) -> str:
         return f"<Deidentifier policy={self.policy.name}>"
+
+
+def _check_vault(policy: Policy, vault: object) -> None:
+    if vault is not None:
+        from presidio_ko.vault.vault import Vault
+
+        if not isinstance(vault, Vault):
+            raise ConfigurationError(f"'vault' must be a Vault object. {HOW_TO_MAKE_A_VAULT}")
+    elif policy.needs_vault:
+        raise ConfigurationError(f"The policy '{policy.name}' needs a vault. {HOW_TO_MAKE_A_VAULT}")
 
 
 def _check_directory(policy: Policy, directory: Directory | None) -> None:

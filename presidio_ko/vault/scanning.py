@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 _ESCAPE = re.compile(r"\\{1,2}([_.@:-])|\\u((?:[A-Ca-c][0-9A-Fa-f]|[Dd][0-7])[0-9A-Fa-f]{2})")
 _OPEN_ESCAPE = re.compile(r"(?:\\{1,2}|\\u[0-9A-Fa-f]{0,3})\Z")
 _EMAIL_ANCHOR = f"[A-Za-z2-7]{{{tokens.EMAIL_ANCHOR_LENGTH}}}"
+_SHORTEST_CUT_TOKEN = 6  # one that a model shortened cannot restore, but must be counted
 # Each consumes one character only, so that a look-alike cannot swallow a token that overlaps it.
 _CANDIDATE = re.compile(
-    rf"T(?=OK:(?P<token>{BASE64}{{{tokens.TOKEN_LENGTH}}}))"
+    rf"T(?=OK:(?P<token>{BASE64}{{{_SHORTEST_CUT_TOKEN},{tokens.TOKEN_LENGTH}}}))"
     rf"|E(?=NC:(?P<encrypted>{BASE64}{{20,}}))"
     r"|H(?=MAC:(?P<hmac>[0-9a-f]{64}))"
     rf"|_(?=(?P<fake>{BASE64}{{{tokens.ANCHOR_LENGTH}}}))"

@@ -200,6 +200,13 @@ def test_bad_input_is_refused():
     assert deid.anonymize("").text == ""
 
 
+def test_a_vault_is_checked_before_any_text(vault):
+    with pytest.raises(ConfigurationError, match="must be a Vault"):
+        Deidentifier("rag", vault="vault.db")
+    with pytest.raises(ConfigurationError, match="needs a vault"):
+        Deidentifier("rag", vault=vault).using(vault=None)
+
+
 def test_the_environment_changes_nothing(monkeypatch):
     for name in ("POLICY", "ENTITIES", "MODEL", "VAULT"):
         monkeypatch.setenv(f"PRESIDIO_KO_{name}", "missing")

@@ -159,7 +159,8 @@ def test_foreign_and_tampered_tokens_stay_and_are_counted(deid, vault, issued):
         for operator in (STORED[0], "encryption", "faker_rewrite")
     )
     strange += [each[:-1] + ("B" if each[-1] != "B" else "C") for each in (token, encrypted)]
-    strange += [encrypted[:-5], "홍홍홍" + fake[-7:], "박서윤_RjIzbT"]
+    strange += [token[:-1], token[:10] + "...", encrypted[:-5]]
+    strange += ["홍홍홍" + fake[-7:], "박서윤_RjIzbT"]
     text = " ".join([*strange, "max_length 보고서_202401 파일_backup ENC:010-1234-5678"])
     result = deid.restore(text)
     assert (result.text, result.restored, result.unresolved) == (text, {}, len(strange))
