@@ -22,7 +22,6 @@ RUN install -d -o 10001 -g 10001 /data
 ENV PATH=/opt/presidio-ko/bin:$PATH \
     HOME=/tmp \
     LANG=C.UTF-8 \
-    ORT_DISABLE_TELEMETRY=1 \
     PYTHONDONTWRITEBYTECODE=1 \
     PYTHONUNBUFFERED=1
 USER 10001:10001

@@ -3,6 +3,7 @@
 Names load on first use: each stock Presidio image holds only one half of Presidio.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
     from presidio_ko.spans import Span
     from presidio_ko.vault.errors import VaultError
     from presidio_ko.vault.vault import Vault
+
+# Unless this is set before its import, onnxruntime starts a thread that reports to Microsoft.
+# That thread also makes a forked worker hang on exit.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __version__ = "0.1.0"
 __all__ = [

@@ -5,15 +5,11 @@
 gunicorn imports this before it forks, and reads any name here that is one of its settings.
 """
 
-import os
 from importlib.util import find_spec
 
 from presidio_ko import settings
 from presidio_ko.engines import register
 
-# On import, onnxruntime starts threads that report to Microsoft. A worker forked after that hangs
-# when it exits, so gunicorn never learns that it failed to start.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 register()
 
 

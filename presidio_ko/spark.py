@@ -134,7 +134,6 @@ def _string_column(frame: "DataFrame", column: str) -> "Column":
 def _run_task(job: _Job, batches: Iterable[list[bytes | None]]) -> Iterator[list[str | None]]:
     from pyspark import TaskContext
 
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # else onnxruntime, once imported, calls Microsoft
     policy = Policy.load(job.policy)
     if policy.fingerprint != job.fingerprint:
         raise ConfigurationError("This executor's copy of the policy differs from the driver's.")

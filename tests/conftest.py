@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+import presidio_ko  # noqa: F401  (before a test imports onnxruntime, whose telemetry it turns off)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -18,6 +18,7 @@ _INPUT_TYPES = {"tensor(int64)": np.int64, "tensor(int32)": np.int32}
 
 class Network:
     def __init__(self, path: Path, tag_count: int) -> None:
+        onnxruntime.disable_telemetry_events()  # in case the caller imported it before us
         options = onnxruntime.SessionOptions()
         # Whole batches in parallel scale better than threads inside one small matrix product,
         # and a session without threads of its own survives a fork.

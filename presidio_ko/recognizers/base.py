@@ -54,7 +54,7 @@ class FoldingRecognizer(EntityRecognizer):
         self, texts: Sequence[str], entities: Collection[str] | None = None
     ) -> list[list[Span]]:
         """For each text, its findings in order, none overlapping. Any failure is an error."""
-        wanted = frozenset(entities or self.supported_entities)
+        wanted = frozenset(entities or self.get_supported_entities())
         for text in texts:
             _check_text(text)
         try:
@@ -71,7 +71,9 @@ class FoldingRecognizer(EntityRecognizer):
     def analyze(
         self, text: str, entities: list[str] | None = None, nlp_artifacts: Any = None
     ) -> list[RecognizerResult]:
-        wanted = set(self.supported_entities).intersection(entities or self.supported_entities)
+        wanted = set(entities or self.get_supported_entities()).intersection(
+            self.supported_entities
+        )
         return [self._result(span) for span in self.detect([text], wanted)[0]] if wanted else []
 
     def _result(self, span: Span) -> RecognizerResult:

@@ -36,6 +36,15 @@ class KoreanPiiRecognizer(FoldingRecognizer):
             name=name,
             context=context,
         )
+        # Presidio drops a requested type that no recognizer supports, with only a log line. So the
+        # opt-in types are supported, which routes a request that names one here, but not declared,
+        # which keeps them out of a request that names none.
+        self._declared = self.supported_entities
+        opt_in = [entity.name for entity in ENTITIES.values() if entity.opt_in]
+        self.supported_entities = list(dict.fromkeys([*self._declared, *opt_in]))
+
+    def get_supported_entities(self) -> list[str]:
+        return list(self._declared)
 
     def find(self, text: str) -> Iterable[Span]:
         return self.find_many([text], self.ENTITIES)[0]

@@ -1,16 +1,11 @@
 """The recognizer that Presidio's YAML names. YAML cannot pass a model, so it reads settings."""
 
 from collections.abc import Iterable
-from typing import Any
-
-from presidio_analyzer import RecognizerResult
 
 from presidio_ko import settings
-from presidio_ko.entities import ENTITIES
 from presidio_ko.ner.tagger import usable_cores
 from presidio_ko.recognizers.combined import KoreanPiiRecognizer
 
-_OPT_IN = [name for name, entity in ENTITIES.items() if entity.opt_in]
 _processes = 1
 
 
@@ -21,12 +16,7 @@ def share_cores(processes: int) -> None:
 
 
 class ConfiguredKoreanRecognizer(KoreanPiiRecognizer):
-    """Takes PRESIDIO_KO_MODEL, and PRESIDIO_KO_ENTITIES unless the YAML lists entities.
-
-    Presidio drops a requested type that no recognizer supports, with only a log line. So the opt-in
-    types are supported, which routes a request that names one here, but not declared, which keeps
-    them out of a request that names none.
-    """
+    """Takes PRESIDIO_KO_MODEL, and PRESIDIO_KO_ENTITIES unless the YAML lists entities."""
 
     def __init__(
         self,
@@ -46,13 +36,3 @@ class ConfiguredKoreanRecognizer(KoreanPiiRecognizer):
             name=name,
             context=context,
         )
-        self._declared = list(self.supported_entities)
-        self.supported_entities = list(dict.fromkeys([*self._declared, *_OPT_IN]))
-
-    def get_supported_entities(self) -> list[str]:
-        return list(self._declared)
-
-    def analyze(
-        self, text: str, entities: list[str] | None = None, nlp_artifacts: Any = None
-    ) -> list[RecognizerResult]:
-        return super().analyze(text, entities or self._declared, nlp_artifacts)

@@ -64,6 +64,10 @@ def test_offsets_are_the_callers(analyzer):
 
 def test_opt_in_types_are_declared_only_when_asked_for(analyzer):
     assert "ORGANIZATION" not in analyzer.get_supported_entities("ko")
+    assert found(analyzer, "저는 만 34세입니다.") == []
+    assert found(analyzer, "저는 만 34세입니다.", entities=["PERSON", "AGE"]) == [
+        ("AGE", "만 34세")
+    ]
     everything = presidio_ko.create_analyzer(entities="all")
     assert ("ORGANIZATION", "재무팀") in found(everything, "저는 재무팀에서 일하고 있어요.")
 
@@ -189,3 +193,12 @@ print(len(presidio_ko.create_analyzer().analyze(text, language="ko")))
 print(len(presidio_ko.Deidentifier().anonymize(text).items))
 """
     assert run_python(code) == "4\n4\n"
+
+
+def test_onnxruntime_reports_nothing(tmp_path, monkeypatch):
+    """Its uploader is native code, which the hook above cannot see, but it stores a device id."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI"):
+        monkeypatch.delenv(name, raising=False)
+    run_python("import presidio_ko; presidio_ko.create_analyzer()")
+    assert list(tmp_path.iterdir()) == []
