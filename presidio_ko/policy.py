@@ -41,7 +41,7 @@ class FieldRule:
 
 class _Content(StrictModel):
     extends: str | None = None
-    operators: dict[str, dict[str, Any] | str] | None = None
+    operators: dict[str, Any] | None = None  # each rule is checked under its own name
     fields: dict[str, dict[str, Any] | str] | None = None
     metadata: list[str] | None = None
     allow: list[str] | None = None
@@ -186,7 +186,8 @@ def _listed(values: object, folder: Path) -> object:
 def _entity(name: object, others: Iterable[str] = ()) -> str:
     valid = [*ENTITIES, *others]
     if name not in valid:
-        raise unknown("entity", name, valid)
+        labelled = [entity.name for entity in ENTITIES.values() if entity.korean_label == name]
+        raise unknown("entity", name, labelled or valid)
     return str(name)
 
 

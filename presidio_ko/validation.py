@@ -24,7 +24,10 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> ConfigurationError
     # Anything but an identifier may be a personal value that slipped into the wrong place.
     shown = f" '{name}'" if isinstance(name, str) and _IDENTIFIER.fullmatch(name) else ""
     by_lower_case = {each.lower(): each for each in valid}
-    nearest = get_close_matches(str(name)[:80].lower(), by_lower_case, n=1, cutoff=0)
+    written = str(name)[:80].lower()
+    # `tokenization` is short for `deterministic_tokenization`, though nearer to `generalization`.
+    longer = [each for each in by_lower_case if written in each.split("_")]
+    nearest = get_close_matches(written, longer or by_lower_case, n=1, cutoff=0)
     hint = f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
     return ConfigurationError(f"Unknown {kind}{shown}.{hint}")
 

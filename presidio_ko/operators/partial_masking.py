@@ -24,14 +24,17 @@ _BUILDING_NUMBER = re.compile(
 _YEAR_FIRST = re.compile(r"(?:19|20)[0-9]{2}(?:[0-9]{4})?(?![0-9])")
 
 
-def _hiding_something(pattern: str) -> str:
-    if "*" not in pattern:
-        raise ValueError("write # for each letter or digit to show and * for each to hide")
+def _hiding_something(pattern: str | None) -> str:
+    # YAML reads an unquoted pattern as a comment, and the table may show more than was meant.
+    if pattern is None or "*" not in pattern:
+        raise ValueError(
+            "write # for each letter or digit to show and * for each to hide, in quotes"
+        )
     return pattern
 
 
 class MaskOptions(StrictModel):
-    pattern: Annotated[str, Field(max_length=200), AfterValidator(_hiding_something)] | None = None
+    pattern: Annotated[str | None, Field(max_length=200), AfterValidator(_hiding_something)] = None
 
 
 class PartialMasking(Strategy[MaskOptions]):

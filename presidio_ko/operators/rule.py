@@ -14,7 +14,7 @@ from presidio_ko.validation import unknown
 from presidio_ko.vault.tokens import TokenRequest
 
 # Presidio ignores an option that it does not know, so a misspelling would pass unseen.
-_PRESIDIO_OPTIONS = {
+PRESIDIO_OPTIONS = {
     "custom": ["lambda"],
     "encrypt": ["key"],
     "hash": ["hash_type", "salt"],
@@ -51,9 +51,9 @@ class Rule:
             self._check_presidio_options()
 
     @classmethod
-    def from_dict(cls, rule: Mapping[str, Any]) -> "Rule":
+    def from_dict(cls, rule: object) -> "Rule":
         """A rule in the shape of Presidio's REST `anonymizers`: `type` and the options."""
-        if "type" not in rule:
+        if not isinstance(rule, Mapping) or "type" not in rule:
             raise ConfigurationError("A rule needs a 'type', as in {type: suppression}.")
         return cls(rule["type"], **{key: value for key, value in rule.items() if key != "type"})
 
@@ -80,14 +80,20 @@ class Rule:
         raise PresidioKoError(f"The operator '{self.operator}' failed ({cause}).")
 
     def _check_presidio_options(self) -> None:
-        valid = _PRESIDIO_OPTIONS.get(self.operator, list(self._params))
+        valid = PRESIDIO_OPTIONS.get(self.operator, list(self._params))
         for key in self._params:
             if key not in valid:
                 raise unknown("option", key, [*valid, "search_token"])
         try:
             self._instance.validate(params=dict(self._params))
+            if self.operator == "hash":  # it checks its salt only when it runs
+                self._instance.operate(text="", params=dict(self._params))
         except InvalidParamError as error:
             raise ConfigurationError(f"Wrong options for '{self.operator}': {error}") from None
+        except ImportError:
+            raise ConfigurationError(
+                f"The operator '{self.operator}' needs a package that is not installed."
+            ) from None
 
     def __repr__(self) -> str:
         return f"<Rule {self.operator}>"  # the options may hold a key or a salt

@@ -12,7 +12,7 @@ from presidio_anonymizer.operators import OperatorsFactory, OperatorType
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.operators.base import as_invalid_param
 from presidio_ko.operators.registry import RESTORERS, STRATEGIES
-from presidio_ko.operators.rule import _PRESIDIO_OPTIONS, Rule
+from presidio_ko.operators.rule import PRESIDIO_OPTIONS, Rule
 from presidio_ko.validation import unknown
 
 MAX_OPERATOR_CHARACTERS = 1_000
@@ -25,6 +25,7 @@ DEANONYMIZERS = ("decrypt", "deanonymize_keep", *VAULT_DEANONYMIZERS)
 
 _FACTORY = OperatorsFactory()  # type: ignore[no-untyped-call]
 _SERVER_SETTINGS = {"vault", "key_file", "tenant", "directory", "scope"}
+_UNIT_OPTIONS = {"level", "min_group_size"}
 
 
 def read_operator(given: Mapping[str, Any], valid: Collection[str]) -> OperatorConfig:
@@ -34,9 +35,11 @@ def read_operator(given: Mapping[str, Any], valid: Collection[str]) -> OperatorC
     if config.operator_name == "custom":
         raise HTTPException(400, "Custom type anonymizer is not supported")
     with as_invalid_param():
-        # It would let any caller read any column of the staff directory, name by name.
-        if config.operator_name == "department" and "level" in config.params:
-            raise ConfigurationError("Only the server's policy chooses a directory column.")
+        # They would let a caller read any column of the staff directory, and each unit's size.
+        if config.operator_name == "department" and _UNIT_OPTIONS & config.params.keys():
+            raise ConfigurationError(
+                "Only the server's policy chooses a directory column or a group size."
+            )
         if config.operator_name not in valid:
             raise unknown("operator", config.operator_name, valid)
         if _SERVER_SETTINGS & config.params.keys():
@@ -52,11 +55,15 @@ def read_rule(given: Mapping[str, Any]) -> Rule:
     if name in PRESIDIO_ANONYMIZERS:
         _check_as_presidio_does(name, params)
         # Presidio ignores an option that it does not know, and its clients rely on that.
-        params = {
-            k: v for k, v in params.items() if k in (*_PRESIDIO_OPTIONS[name], "search_token")
-        }
+        params = {k: v for k, v in params.items() if k in (*PRESIDIO_OPTIONS[name], "search_token")}
     with as_invalid_param():
         return Rule.from_dict({"type": name, **params})
+
+
+def with_units_of(served: Rule, rule: Rule) -> Rule:
+    """A request's `department` rule, with the level and group size that the server has."""
+    units = {name: value for name, value in served.to_dict().items() if name in _UNIT_OPTIONS}
+    return Rule.from_dict({**rule.to_dict(), **units}) if rule.needs_directory else rule
 
 
 def reversed_by_presidio(value: str, config: OperatorConfig) -> str:
