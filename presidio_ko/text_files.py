@@ -1,19 +1,29 @@
-"""Reading the small text files that configure a run: policies and lists of values."""
+"""Bytes as text, and the small text files that configure a run: policies and lists of values."""
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from presidio_ko.errors import ConfigurationError
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 MAX_FILE_BYTES = 32_000_000
 # A spreadsheet may save a single column with quotes.
 _ONE_CELL = re.compile(r'"([^"]*)"|([^,;\t]*)')
 
 
-def read_text(path: Path, kind: str) -> str:
-    """The text of a file in UTF-8, UTF-16 or CP949. `kind` says what it is, for messages."""
+def decoded(data: bytes) -> "CharsetMatch | None":
+    """All of a file's bytes as UTF-8, UTF-16 or CP949, or None if they are none of these."""
     from charset_normalizer import from_bytes
 
+    # The default threshold rejects forms that are drawn with box characters.
+    return from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=100).best()
+
+
+def read_text(path: Path, kind: str) -> str:
+    """The text of a file in UTF-8, UTF-16 or CP949. `kind` says what it is, for messages."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -23,7 +33,7 @@ def read_text(path: Path, kind: str) -> str:
         raise ConfigurationError(
             f"The {kind} {path} is past the limit of {MAX_FILE_BYTES:,} bytes."
         )
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=100).best()
+    match = decoded(data)
     if match is None:
         raise ConfigurationError(
             f"The {kind} {path} is not UTF-8, UTF-16 or CP949. Save it as UTF-8."

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, cast
 
-from charset_normalizer import from_bytes
-
 from presidio_ko.errors import ConfigurationError, InputError
 from presidio_ko.formats import limits
 from presidio_ko.formats.editing import Job
+from presidio_ko.text_files import decoded
 
 _MARK = "\ufeff"
 _HEAD = 4096
@@ -65,9 +64,7 @@ def lines(reader: IO[str]) -> Iterator[str]:
 def _detect(source: IO[bytes]) -> str:
     limits.check_size(source.seek(0, io.SEEK_END), "Give --encoding, and it is streamed.")
     source.seek(0)
-    match = from_bytes(
-        source.read(), cp_isolation=["utf_8", "utf_16", "cp949"], threshold=100
-    ).best()
+    match = decoded(source.read())
     if match is None:
         raise InputError(f"It is not UTF-8, UTF-16 or CP949. {_NAME_IT}")
     return match.encoding
