@@ -11,12 +11,14 @@ from presidio_ko.formats import limits
 from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Columns
 from presidio_ko.formats.editing import Edit, Numbering, Piece, batches, edited, search_tokens
 from presidio_ko.formats.editors import Anonymizer
-from presidio_ko.formats.tables import heading_column
+from presidio_ko.formats.tables import key_column
 
 if TYPE_CHECKING:
     from presidio_ko.pipeline import Deidentifier
 
 _SCALARS = (str, Number, datetime.date, datetime.time, datetime.timedelta, UUID)
+# By name, so that numpy's truth values and pandas's missing ones need neither library.
+_WITHOUT_TEXT = ("bool", "bool_", "NAType", "NaTType")
 _Path = tuple[str, ...]
 
 
@@ -39,20 +41,20 @@ def _read(record: object, columns: Columns) -> tuple[Any, list[Piece]]:
     pieces: list[Piece] = []
 
     # A copy, since the caller may fill the same dict again before the batch is done.
-    def copied(value: Any, path: _Path, depth: int) -> Any:
+    def copied(value: Any, path: _Path, depth: int, label: str | None = None) -> Any:
         limits.check_nesting(depth)
         if isinstance(value, Mapping):
-            copy = {}
+            copy, label = {}, None
             for key, item in value.items():
                 name = _text(key)
-                kept = path and columns.of(*path).keep
-                pieces.append(Piece(name, (), columns.of(*path) if kept else heading_column(name)))
-                copy[key] = copied(item, (*path, name), depth + 1)
+                pieces.append(Piece(name, (), key_column(name, path, columns)))
+                copy[key] = copied(item, (*path, name), depth + 1, label)
+                label = label or columns.label_in(name, item)
             return copy
         if isinstance(value, list | tuple):
             items = [copied(item, path, depth + 1) for item in value]
             return items if isinstance(value, list) else tuple(items)
-        column = columns.of(*path)
+        column = columns.of_entry(path, label)
         pieces.append(Piece("" if column.keep else _text(value), (), column))
         return value
 
@@ -60,7 +62,7 @@ def _read(record: object, columns: Columns) -> tuple[Any, list[Piece]]:
 
 
 def _text(value: object) -> str:
-    if value is None or isinstance(value, bool):
+    if value is None or type(value).__name__ in _WITHOUT_TEXT:
         return ""
     if not isinstance(value, _SCALARS):
         raise InputError(

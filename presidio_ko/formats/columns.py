@@ -16,9 +16,12 @@ _LONGEST_LABEL, _LONGEST_KEY = 64, 500
 # Keys that say nothing alone, as in {"phone": {"home": ...}}.
 _PART_OF_PARENT = re.compile(
     r"""(?i)number|num|no|value|full|first|middle|last|given|family|ko|en|home|work|office|primary
-    |secondary|main|detail|road|jibun|line_?\d|번호|값|한글|영문|한자|자택|집|상세|도로명|지번""",
+    |secondary|main|detail|road|jibun|line_?\d|city|district|year|month|day|date
+    |번호|값|한글|영문|한자|자택|집|상세|도로명|지번|앞자리|뒷자리|년|연도|월|일""",
     re.VERBOSE,
 )
+_NAMES_THE_VALUE = ("name", "key", "field", "label", "type", "항목", "항목명", "구분")
+_THE_VALUE = ("value", "val", "값", "내용")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +57,19 @@ class Columns:
     def names_a_field(self, text: str) -> bool:
         """Whether `text` would mean something as a header, whichever entities are switched on."""
         return len(text) <= _LONGEST_LABEL and bool(self.policy.field(text) or kind_of(text))
+
+    def label_in(self, key: str, value: object) -> str | None:
+        """The field that an entry names for its neighbour, as in {"name": "휴대폰", "value": …}."""
+        if key.lower() in _NAMES_THE_VALUE and isinstance(value, str):
+            return value if self.names_a_field(value) else None
+        return None
+
+    def of_entry(self, path: tuple[str, ...], label: str | None) -> Column:
+        """The column of a key, in an object where an earlier entry may have given a `label`."""
+        column = self.of(*path)
+        if label and path[-1].lower() in _THE_VALUE and not (column.keep or column.entity):
+            return self.of(*path, label)
+        return column
 
     def _of(self, *path: str) -> Column:
         """The column of a header, or of a key below its parent keys."""

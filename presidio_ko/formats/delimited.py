@@ -43,7 +43,7 @@ def rewrite_delimited(job: Job) -> None:
                 for each in batch
                 for at, text in each.cells.items()
             ]
-            edits = iter(job.editor.edit(pieces))
+            edits = job.editor.edit(pieces)
             write(
                 "".join(writer.line(each, {at: next(edits) for at in each.cells}) for each in batch)
             )
@@ -83,7 +83,7 @@ def _rows(source: Iterable[str], delimiter: str) -> Iterator[_Row]:
     line = 1
     try:
         for cells in csv.reader(recorded(), delimiter=delimiter):
-            if len(taken) > 1:
+            if len(taken) > 1 or (cells and cells[-1].endswith(("\r", "\n"))):
                 # A stray quote within a line is harmless. One that swallows rows is not.
                 list(csv.reader(taken, delimiter=delimiter, strict=True))
             yield _Row(cells, "".join(taken), line)
@@ -120,7 +120,9 @@ class _Writer:
             if cell_edits:
                 cells[at] = _as_text(edited(cells[at], cell_edits), cells[at])
         quoted = self._quoted(row)
-        written = [self._cell(text, at in quoted) for at, text in enumerate(cells)]
+        written = cells
+        if quoted or self._needs_quotes("".join(cells)):
+            written = [self._cell(text, at in quoted) for at, text in enumerate(cells)]
         if each.searchable:
             added = [
                 cells[at].strip() + SEARCH_TOKEN_SUFFIX

@@ -48,11 +48,13 @@ class Editor(ABC):
         """The findings of each piece. Nothing is counted or stored yet."""
 
     @abstractmethod
-    def replace(self, pieces: Sequence[Piece], findings: Sequence[list[Span]]) -> list[list[Edit]]:
-        """The edits of each piece, in order and never overlapping."""
+    def replace(
+        self, pieces: Sequence[Piece], findings: Sequence[list[Span]]
+    ) -> Iterable[list[Edit]]:
+        """The edits of each piece, in order and never overlapping. They may come lazily."""
 
-    def edit(self, pieces: Sequence[Piece]) -> list[list[Edit]]:
-        return self.replace(pieces, self.find(pieces))
+    def edit(self, pieces: Sequence[Piece]) -> Iterator[list[Edit]]:
+        return iter(self.replace(pieces, self.find(pieces)))
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:

@@ -1,6 +1,6 @@
 """The editors that detect: one replaces what it finds, the other only takes note of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from presidio_ko.formats.columns import Columns
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from presidio_ko.pipeline import Deidentifier
 
 Finding = dict[str, str | int | float]
+# Few enough that the pipeline's results are freed young. Kept for a whole batch, they set off
+# garbage collections of the whole process. With a vault a batch stays one transaction.
+_PIECES_AT_ONCE = 50
 
 
 class _Detector(Editor):
@@ -30,7 +33,14 @@ class Anonymizer(_Detector):
         super().__init__(deid)
         self._scope: dict[Any, Any] = {}
 
-    def replace(self, pieces: Sequence[Piece], findings: Sequence[list[Span]]) -> list[list[Edit]]:
+    def replace(
+        self, pieces: Sequence[Piece], findings: Sequence[list[Span]]
+    ) -> Iterator[list[Edit]]:
+        step = _PIECES_AT_ONCE if self._deid.vault is None else max(len(pieces), 1)
+        for at in range(0, len(pieces), step):
+            yield from self._replace(pieces[at : at + step], findings[at : at + step])
+
+    def _replace(self, pieces: Sequence[Piece], findings: Sequence[list[Span]]) -> list[list[Edit]]:
         hits = [index for index, spans in enumerate(findings) if spans]
         texts, spans_in_texts = [], []
         for index in hits:

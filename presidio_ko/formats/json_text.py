@@ -21,7 +21,7 @@ from presidio_ko.formats.editing import (
     edited,
     search_tokens,
 )
-from presidio_ko.formats.tables import heading_column
+from presidio_ko.formats.tables import key_column
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*+|[{}\[\],:]')
 _BATCH_TOKENS = 5_000
@@ -36,6 +36,7 @@ class _Container:
     is_object: bool
     path: tuple[str, ...]
     key: str | None = None
+    label: str | None = None
     keys: set[str] = field(default_factory=set)
     renamed: Numbering | None = None
     written_key: str = ""
@@ -70,7 +71,7 @@ def _rewrite(texts: Iterable[str], write: Callable[[str], object], editor: Edito
         for token in _tokens(_checked(text, line), line, editor.columns)
     )
     for batch in batches(tokens, lambda token: len(token.before) + len(token.raw), _BATCH_TOKENS):
-        edits = iter(editor.edit([token.piece for token in batch if token.piece]))
+        edits = editor.edit([token.piece for token in batch if token.piece])
         write("".join(t.before + (_written(t, next(edits)) if t.piece else "") for t in batch))
 
 
@@ -115,9 +116,10 @@ def _tokens(text: str, line: int, columns: Columns) -> Iterator[_Token]:
             if is_key:
                 top.key = value
                 top.keys.add(value)
-            column = heading_column(value) if is_key else columns.of(*path) if path else None
-            if is_key and path and columns.of(*path).keep:
-                column = columns.of(*path)
+                column = key_column(value, path, columns)
+            else:
+                column = columns.of_entry(path, top.label) if path else None
+                top.label = top.label or columns.label_in(top.key or "", value)
             before = text[position : match.start()]
             line += before.count("\n")
             position = match.end()

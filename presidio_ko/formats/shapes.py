@@ -9,16 +9,16 @@ from collections.abc import Iterator
 
 from presidio_ko.korean.name_shapes import is_surely_name, may_be_name
 
-_EMPTY = re.compile(
-    r"""(?ix)[\W_]*+(?:n/?a|null|none|nil|nan|unknown|undefined|tbd|true|false|yes|no|[xoyn]|0++
+_EMPTY = r"""[\W_]*+(?:n/?a|null|none|nil|nan|unknown|undefined|tbd|true|false|yes|no|[xoyn]|0++
     |(?:해당|정보|내용)?[ ]?(?:사항)?[ ]?없음|있음|모름
     |미[ ]?(?:[배지]?정|상|입력|기재|등록|확인|제공|보유|발급)
     |불명|불상|비공개|생략|공란|공석|상동|동일|위와[ ]?같음|익명|탈퇴|삭제|[합소총누][ ]*계|계|무|유
     |추후[ ]?(?:확인|입력|기재|통보)|확인[ ]?(?:중|필요|불가)
     |비회원|본인|예|아니[오요]|인|서명)?[\W_]*+"""
-)
 _MAY_BE_A_PASSWORD = re.compile(r"0{4,}|(?!-+$|\*+$)[^\w\s■]{3,}")
 _OUR_MARK = re.compile(r"<[A-Z_]+>|\[(?:REMOVED|인물\d+|이름[^\]]{0,80} 보호)\]")
+# The look-ahead spares most values the long list of words.
+_BLANK = re.compile(rf"(?![1-9])(?:(?ix:{_EMPTY})|{_OUR_MARK.pattern})")
 
 _HANJA = "[\u4e00-\u9fff\uf900-\ufaff]"
 _TITLE = r"""(?:님|씨|외|등|귀하|고객|선생|사원|주임|대리|[과차부팀실사회원소]장|이사|[상전]무
@@ -52,7 +52,7 @@ _WHOLE = {
         [가-힣\d][가-힣A-Za-z\d ,.·*-]{1,80}
         (?:(?<=[시군구읍면동리로길층호\d*]) | (?<=번지|빌딩|빌라|타워|센터|상가) | (?<=아파트))
         (?:[ ]?\([가-힣\d]+[동리가](?:,[ ]?[가-힣A-Za-z\d ]{2,20})?\))?""",
-    "DATE_OF_BIRTH": rf"{_DATE} | \d{{8}} | \d{{3,6}}",
+    "DATE_OF_BIRTH": rf"{_DATE} | \d{{8}} | \d{{1,6}}",
     "KR_POSTAL_CODE": r"\d{4,6}(?:\.0)? | \d{3}-\d{3}",
     "KR_RRN": _digits(10, 13),
     "KR_FRN": _digits(10, 13),
@@ -99,7 +99,7 @@ def is_blank(value: str, entity: str) -> bool:
     """Whether `value` only says that there is none, or that it was taken out."""
     if entity == "SECRET" and _MAY_BE_A_PASSWORD.fullmatch(value):
         return False
-    return bool(_EMPTY.fullmatch(value) or _OUR_MARK.fullmatch(value))
+    return _BLANK.fullmatch(value) is not None
 
 
 def is_whole_value(value: str, entity: str) -> bool:

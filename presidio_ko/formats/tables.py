@@ -6,10 +6,9 @@ from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
-from presidio_ko.entities import ENTITIES
 from presidio_ko.formats import shapes
 from presidio_ko.formats.columns import KEPT, MARKUP, SEARCH_TOKEN_SUFFIX, Column, Columns, kind_of
-from presidio_ko.korean.field_names import KOREAN_FIELDS, ROLE
+from presidio_ko.korean.field_names import KOREAN_FIELDS, entity_of_field
 from presidio_ko.korean.folding import fold
 from presidio_ko.korean.name_shapes import may_be_name
 from presidio_ko.korean.words import is_ordinary_word
@@ -21,7 +20,14 @@ Cells = Mapping[int, str]
 _HOLDS_DATA = re.compile(r"\d{3}|@|[:=].*\w")
 # Years and months head the columns of a table, as in 사번 | 2024 | 2025.
 _PERIOD = re.compile(r"20\d\d(?:[-./년] ?\d{0,2}월?)?")
-_PLAIN_LABEL = re.compile(r"[A-Za-z_]+|[a-z_ ]+")
+_PLAIN_LABEL = re.compile(
+    r"""[A-Za-z_]+ | [a-z_ ]+
+    | (?i:(?:full|first|last|given|family|user|customer|member|employee|home|work|mobile|phone
+        |e-?mail|date[ ]of|birth|postal|zip|card|account)[ ][a-z]+\.?)""",
+    re.VERBOSE,
+)
+_SPLIT_INTO_BOXES = ("KR_RRN", "KR_FRN", "PHONE_NUMBER", "CREDIT_CARD", "KR_BANK_ACCOUNT")
+_BOX = re.compile(r"-? ?\d{4,7}")
 # Empty rows wait for the next row with something in it, but not without end.
 _MOST_ROWS_HELD = 1_000
 
@@ -56,6 +62,10 @@ def heading_column(text: str) -> Column | None:
     return KEPT if text.isascii() or text in KOREAN_FIELDS else MARKUP
 
 
+def key_column(key: str, parents: tuple[str, ...], columns: Columns) -> Column | None:
+    return KEPT if parents and columns.of(*parents).keep else heading_column(key)
+
+
 def _is_plain_label(text: str) -> bool:
     """Whether `text` is a field's name and no more, so that there is nothing to find in it."""
     if not kind_of(text):
@@ -76,6 +86,8 @@ class _Table:
         self._known = columns
         self._names: dict[int, str] = {}
         self._columns: dict[int, Column] = {}
+        #: The positions that the header's first row names.
+        self._top_row: set[int] = set()
         self._typed: list[tuple[int, str]] = []
         self._searchable: dict[int, str] = {}
         self._rows_below_header = 0
@@ -97,14 +109,27 @@ class _Table:
                 typed = {at: self._columns[at] for at, _ in self._typed if at not in labels}
                 return TableRow(row, cells, {**typed, **beside, **plain}, False, {})
             if self._is_header(tidied, labels, after_gap, bool(fitting)):
-                self._set_header(self._joined_with_row_above(tidied))
+                self._add_header_row(tidied)
                 is_title = len(cells) == 1 < len(below)
                 return TableRow(row, cells, plain, True, {} if is_title else self._searchable)
             if plain:
                 self._rows_below_header += 1
                 return TableRow(row, cells, {**self._columns, **plain}, False, self._searchable)
         self._rows_below_header += 1
-        return TableRow(row, cells, self._columns, False, self._searchable)
+        return TableRow(row, cells, self._columns_of(cells), False, self._searchable)
+
+    def _columns_of(self, cells: Cells) -> Mapping[int, Column]:
+        """A merged header stands in its first column only, and heads those to its right too."""
+        if cells.keys() <= self._top_row:
+            return self._columns
+        columns = dict(self._columns)
+        for at in cells.keys() - self._top_row:
+            left = max((each for each in self._top_row if each < at), default=None)
+            if left is None or (at in columns and (columns[at].keep or columns[at].entity)):
+                continue
+            if _goes_on(cells[at].strip(), self._columns[left].entity):
+                columns[at] = self._columns[left]
+        return columns
 
     def _continues_table(self, cells: Cells) -> bool:
         if len(self._names) < 2 and len(cells) > 1 and self._rows_below_header == 0:
@@ -129,19 +154,29 @@ class _Table:
         pairs = [
             (left, right)
             for left, right in pairwise(sorted(cells))
-            if left in labels and right not in labels and _entity(labels[left])
+            if left in labels and right not in labels and entity_of_field(labels[left])
         ]
         fitting = [cells[right] for left, right in pairs if _fits(cells[right], labels[left])]
         if fitting_below:
             # It is a header, unless all that fits is a word that a name could be spelled like.
             in_form = (
                 len(pairs) == len(labels)
-                and all(_entity(label) == "PERSON" for label in fitting_below)
+                and all(entity_of_field(label) == "PERSON" for label in fitting_below)
                 and any(map(_is_data, fitting))
             )
         else:
             in_form = bool(fitting) or any(_is_plain_label(below.get(at, "")) for at, _ in pairs)
-        return {right: self._known.of(labels[left]) for left, right in pairs} if in_form else {}
+        if not in_form:
+            return {}
+        beside = {right: self._known.of(labels[left]) for left, right in pairs}
+        # A number may be split over boxes, and a table on its side has a person in each column.
+        label = ""
+        for at in sorted(cells):
+            if at in labels:
+                label = labels[at]
+            elif _goes_on(cells[at], entity_of_field(label)):
+                beside[at] = self._known.of(label)
+        return beside
 
     def _is_header(self, cells: Cells, labels: Cells, after_gap: bool, fits_below: bool) -> bool:
         if not labels:
@@ -158,20 +193,24 @@ class _Table:
             return len(cells) > 1 and (fits_below or (renames and len(labels) > 1))
         return len(labels) > 1 and renames and (fits_below or len(labels) * 2 > len(cells))
 
-    def _joined_with_row_above(self, cells: Cells) -> Cells:
+    def _add_header_row(self, cells: Cells) -> None:
         if self._rows_below_header or len(self._names) < 2:
-            return cells
+            self._set_header(cells)
+            return
         # A header of two rows: 연락처 over 자택 and 휴대폰, 성명 merged across both.
-        names = dict(self._names)
+        names, top_row = dict(self._names), self._top_row
         for at, text in cells.items():
             if at not in names or self._is_label(text):
                 names[at] = text
-        return names
+        self._set_header(names)
+        self._top_row = top_row
 
     def _set_header(self, names: Cells) -> None:
-        self._names = dict(names)
+        self._names, self._top_row = dict(names), set(names)
         self._columns = {at: self._known.of(name) for at, name in names.items()}
         self._typed = [(at, each.entity) for at, each in self._columns.items() if each.entity]
+        # Every row is tried against these until one fits, and a name is the slowest to tell.
+        self._typed.sort(key=lambda typed: typed[1] == "PERSON")
         present = set(names.values())
         self._searchable = {
             at: name
@@ -185,13 +224,8 @@ def _tidied(cells: Cells) -> Cells:
     return {at: fold(text[:200]).strip().rstrip(": ") for at, text in cells.items()}
 
 
-def _entity(label: str) -> str | None:
-    kind = kind_of(label)
-    return "PERSON" if kind == ROLE else kind if kind in ENTITIES else None
-
-
 def _fits(value: str, label: str) -> bool:
-    entity = _entity(label)
+    entity = entity_of_field(label)
     if entity == "PERSON":
         return may_be_name(value.replace(" ", ""))
     return (
@@ -199,6 +233,13 @@ def _fits(value: str, label: str) -> bool:
         and not _PERIOD.fullmatch(value)
         and shapes.is_unmistakable(value, entity)
     )
+
+
+def _goes_on(value: str, entity: str | None) -> bool:
+    """Whether a cell past the first of a field holds another value of it, or a part of one."""
+    if entity in _SPLIT_INTO_BOXES and _BOX.fullmatch(value):
+        return True
+    return entity is not None and shapes.is_unmistakable(value, entity)
 
 
 def _is_data(text: str) -> bool:

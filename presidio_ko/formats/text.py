@@ -38,7 +38,8 @@ def _rewrite(reader: IO[str], write: Callable[[str], object], editor: Editor) ->
         text = window[start:end]
         spans = [s._replace(start=max(0, s.start - start), end=s.end - start) for s in spans]
         piece = Piece(text, ("line", line), offset=offset)
-        write(edited(text, editor.replace([piece], [spans])[0]))
+        [edits] = editor.replace([piece], [spans])
+        write(edited(text, edits))
         if at_end:
             return
         offset += len(text)

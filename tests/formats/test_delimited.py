@@ -106,3 +106,36 @@ def test_round_trip(anonymized, encrypting, restored, rows, delimiter):
     hidden = anonymized(content.getvalue(), "csv", using=encrypting)
     assert "2345-6789" not in hidden
     assert restored(hidden, "csv") == content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        pytest.param(
+            "성명,연락처,,수량\n봄이,1023456789,27654321,1200\n",
+            "성명,연락처,,수량\n<PERSON>,<PHONE_NUMBER>,<PHONE_NUMBER>,1200\n",
+            id="merged header",
+        ),
+        pytest.param(
+            "성명,연락처,\n,자택,기타\n봄이,27654321,1023456789\n",
+            "성명,연락처,\n,자택,기타\n<PERSON>,<PHONE_NUMBER>,<PHONE_NUMBER>\n",
+            id="merged header over a second row",
+        ),
+        pytest.param(
+            "성명,김하늘,박서윤\n휴대폰,1023456789,1034567890\n",
+            "성명,<PERSON>,<PERSON>\n휴대폰,<PHONE_NUMBER>,<PHONE_NUMBER>\n",
+            id="table on its side",
+        ),
+        pytest.param(
+            "연락처,010,2345,6789\n성명,김하늘,1200\n",
+            "연락처,010,<PHONE_NUMBER>,<PHONE_NUMBER>\n성명,<PERSON>,1200\n",
+            id="number in boxes",
+        ),
+    ],
+)
+def test_a_field_goes_on_to_the_right(anonymized, table, expected):
+    assert anonymized(table, "csv") == expected
+
+
+def test_a_quote_left_open_on_the_last_line_is_refused(refusal):
+    assert "line 2 is never closed" in refusal('성명,메모,휴대폰\n봄이,"5인치,1023456789\n', "csv")

@@ -1,4 +1,5 @@
 import datetime
+import json
 from itertools import count, islice
 
 import pytest
@@ -146,3 +147,23 @@ def test_bad_records_are_refused_without_their_values(deid):
     ]:
         with pytest.raises(InputError, match=cause):
             list(deid.anonymize_records(records))
+
+
+def test_an_entry_names_its_neighbour_and_a_parent_its_parts(deid, anonymized):
+    record = {
+        "항목들": [{"항목": "휴대폰", "값": 1023456789}, {"항목": "수량", "값": 1200}],
+        "생년월일": {"년": 1990, "월": 1},
+    }
+    expected = [
+        [{"항목": "휴대폰", "값": "<PHONE_NUMBER>"}, {"항목": "수량", "값": 1200}],
+        {"년": "<DATE_OF_BIRTH>", "월": "<DATE_OF_BIRTH>"},
+    ]
+    assert list(next(deid.anonymize_records([record])).values()) == expected
+    assert list(json.loads(anonymized(json.dumps(record), "json")).values()) == expected
+
+
+def test_missing_values_of_a_data_frame_stay(deid):
+    pandas = pytest.importorskip("pandas")
+    record = {"생년월일": pandas.NaT, "성명": pandas.NA, "휴대폰": pandas.Series([True]).iloc[0]}
+    [result] = deid.anonymize_records([record])
+    assert all(result[key] is value for key, value in record.items())
