@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import PurePath
 
-from presidio_ko.errors import InputError
+from presidio_ko.errors import ConfigurationError, InputError
 from presidio_ko.extras import require_extra
 from presidio_ko.formats.editing import Job
 from presidio_ko.validation import unknown
@@ -58,6 +58,14 @@ def format_named(name: str) -> Format:
     if found := FORMATS.get(key) or _BY_SUFFIX.get(key):
         return found
     raise unknown("format", name, FORMATS)
+
+
+def check_output_name(path: PurePath, written: Format) -> None:
+    """Refuse a name under which no program would open the result, such as a CSV's `.xlsx`."""
+    named = _BY_SUFFIX.get(path.suffix[1:].lower(), written)
+    if named is not written and (written.is_archive or named.is_archive or named.becomes_text):
+        suffix = written.suffixes.split()[0]
+        raise ConfigurationError(f"Formats are not converted. End the output's name in .{suffix}.")
 
 
 def format_of(path: PurePath) -> Format:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from presidio_ko.errors import ConfigurationError, InputError
-from presidio_ko.formats.registry import FORMATS, Format, format_named, format_of
+from presidio_ko.formats.registry import FORMATS, Format, check_output_name, format_named, format_of
 
 PathOrStream = str | os.PathLike[str] | IO[bytes]
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
@@ -73,6 +73,8 @@ def _aimed(task: Task, target: Path | IO[bytes] | None) -> Task:
     if isinstance(target, Path):
         if task.format.becomes_text:
             target = target.with_suffix(".txt")
+        elif not task.refusal:
+            check_output_name(target, task.format)
         if is_same_file(target, task.source):
             raise ConfigurationError(_OVER_INPUT)
     return replace(task, target=target)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from presidio_ko import ConfigurationError
 from presidio_ko.formats import limits, text
-from presidio_ko.runs.files import analyze_files
+from presidio_ko.runs.files import analyze_files, anonymize_files
 
 NOTE = "┌──────┐\r\n연락처: 010-2345-6789\n\n메일 sky@example.com\r끝"
 CLEAN = "┌──────┐\r\n연락처: <PHONE_NUMBER>\n\n메일 <EMAIL_ADDRESS>\r끝"
@@ -90,3 +90,10 @@ def test_round_trip(anonymized, encrypting, restored, words):
     hidden = anonymized(content, "text", using=encrypting)
     assert "2345-6789" not in hidden
     assert restored(hidden, "text") == content
+
+
+@pytest.mark.parametrize(("name", "output"), [("a.csv", "b.xlsx"), ("a.xlsx", "b.csv")])
+def test_an_output_named_for_another_format_is_refused(deid, tmp_path, name, output):
+    (tmp_path / name).touch()
+    with pytest.raises(ConfigurationError, match=f"not converted.*{name[1:]}"):
+        anonymize_files(deid, tmp_path / name, tmp_path / output)
