@@ -168,3 +168,11 @@ def test_round_trip(anonymized, encrypting, restored):
     hidden = anonymized(saved(workbook(*rows)), "xlsx", using=encrypting)
     assert values(hidden)[1][0].startswith("ENC:")
     assert values(restored(hidden, "xlsx")) == rows
+
+
+def test_a_chart_tab_is_counted_in_places(deid):
+    book = workbook(["휴대폰"], [1023456789])
+    book.create_chartsheet("Chart1", 0).add_chart(openpyxl.chart.BarChart())
+    [report] = analyze_files(deid, io.BytesIO(saved(book)), format="xlsx").files
+    phones = [each for each in report.findings if each["entity_type"] == "PHONE_NUMBER"]
+    assert [(each["sheet"], each["cell"]) for each in phones] == [(2, "A2")]

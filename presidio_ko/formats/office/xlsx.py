@@ -55,7 +55,7 @@ class _Workbook:
         archive, editor = self._archive, self._job.editor
         sheets = self._sheets()
         passages = [
-            *(p for n, sheet in enumerate(sheets, 1) for p in self._cell_passages(sheet, n)),
+            *(p for n, sheet in sheets.items() for p in self._cell_passages(sheet, n)),
             *self._name_passages(),
             *(p for part, root in archive.xml.items() for p in self._other_passages(part, root)),
         ]
@@ -69,20 +69,23 @@ class _Workbook:
             if key == "location":
                 element.set(key, self._formulas.rewritten(value, {}) or "A1")
         self._add_search_tokens()
-        self._cells.rebuild_strings(sheets)
+        self._cells.rebuild_strings(list(sheets.values()))
         if self._formulas.frozen:
             archive.drop_matching("calcChain", reported=False)  # Excel builds it again
             editor.warn(f"Formulas were replaced by their results ({self._formulas.frozen}).")
         mend(archive)
         archive.write(self._job.target, editor)
 
-    def _sheets(self) -> list[Element]:
-        """Every part with cells: in the order of the tabs, then any that no tab shows."""
+    def _sheets(self) -> dict[int, Element]:
+        """Every part with cells, by its tab's number. Any that no tab shows come last."""
         parts = related(self._archive, self._main, "worksheet")
-        listed = (parts.get(attribute(tab, "id") or "") for tab in self._root.iter("{*}sheet"))
-        names = dict.fromkeys([*filter(None, listed), *self._archive.xml])
-        roots = (self._archive.xml[name] for name in names)
-        return [root for root in roots if root.find("{*}sheetData") is not None]
+        listed = [parts.get(attribute(tab, "id") or "", "") for tab in self._root.iter("{*}sheet")]
+        names = [*listed, *(name for name in self._archive.xml if name not in listed)]
+        return {
+            number: root
+            for number, root in enumerate(map(self._archive.xml.get, names), 1)
+            if root is not None and root.find("{*}sheetData") is not None
+        }
 
     def _cell_passages(self, sheet: Element, number: int) -> Iterator[Passage]:
         rows = list(_rows(sheet))
