@@ -1,5 +1,6 @@
 """Outputs that appear whole or not at all."""
 
+import io
 import os
 import secrets
 import shutil
@@ -7,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from presidio_ko.errors import InputError
 
@@ -43,7 +44,15 @@ def atomic_stream(stream: IO[bytes]) -> Iterator[IO[bytes]]:
         stream.flush()
 
 
-@contextmanager
-def nowhere() -> Iterator[IO[bytes]]:
-    with Path(os.devnull).open("wb") as file:
-        yield file
+class _Sink(io.RawIOBase):
+    """Unlike the null device it admits that it cannot seek, which zipfile has to know."""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        return len(data)
+
+
+def nowhere() -> IO[bytes]:
+    return io.BufferedWriter(_Sink())

@@ -1,3 +1,5 @@
+import io
+import random
 import re
 
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 
 from presidio_ko import Deidentifier, Policy
 from presidio_ko.formats import limits
+from presidio_ko.runs.files import analyze_files
 
 etree = pytest.importorskip("lxml.etree", reason="needs the 'files' extra")
 
@@ -199,3 +202,11 @@ def test_round_trip_wherever_runs_split(docx, anonymized, encrypting, restored, 
     hidden = anonymized(source, "docx", using=encrypting)
     assert not re.search("-6789|example", "".join(texts(unpack(hidden)["word/document.xml"])))
     assert "".join(texts(unpack(restored(hidden, "docx"))["word/document.xml"])) == text
+
+
+@pytest.mark.parametrize("size", range(0, 4_200, 600))
+def test_an_archive_of_any_size_is_analyzed(deid, docx, size):
+    parts = {f"word/media/image{n}.png": PNG + random.Random(n).randbytes(size) for n in range(3)}
+    source = io.BytesIO(docx(paragraph(PHONE), parts))
+    [report] = analyze_files(deid, source, format="docx").files
+    assert (report.error, report.counts) == (None, {"PHONE_NUMBER": 1})
