@@ -9,6 +9,7 @@ from presidio_ko.errors import InputError
 from presidio_ko.formats import limits
 from presidio_ko.formats.editing import Editor, Job, Piece, Place, edited
 from presidio_ko.formats.tables import read_table
+from presidio_ko.formats.wrapping import unwrapped
 
 # PDFium must never run in two threads at once, even on two documents.
 _PDFIUM = threading.Lock()
@@ -31,6 +32,7 @@ def rewrite_pdf(job: Job) -> None:
         job.editor.warn(f"Scanned pages were not read: {', '.join(map(str, scanned))}.")
     elif with_images:
         job.editor.warn("Its images were not read, and are not in the text.")
+    pages = unwrapped(pages, job.editor)
     pieces = [Piece(page, ("page", n, "line", 1), offset=0) for n, page in enumerate(pages, 1)]
     _write(job, [(piece, "\n\n") for piece in pieces])
 

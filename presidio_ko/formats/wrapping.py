@@ -1,0 +1,52 @@
+"""Values that a page's layout broke over two lines, as in a narrow cell of a PDF's table."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from presidio_ko.formats.editing import Edit, Editor, Piece, edited
+from presidio_ko.korean.name_shapes import is_surely_name
+from presidio_ko.spans import Span
+
+_TIGHT_BREAK = re.compile(r"(?<=\S)\n(?=\S)")
+_CONTEXT = 60
+# Half of a name or of an e-mail address passes for one of these.
+_MAY_BE_A_HALF = ("PERSON", "URL", "USER_ID")
+# After its label, a number is found even if it is cut short.
+_FEWEST_DIGITS = {"KR_RRN": 13, "KR_FRN": 13, "CREDIT_CARD": 15, "PHONE_NUMBER": 9}
+
+
+def unwrapped(pages: Sequence[str], editor: Editor) -> list[str]:
+    """The pages without the line breaks that stand inside a value."""
+    found = editor.find([Piece(_TIGHT_BREAK.sub("", page)) for page in pages])
+    mended = []
+    for page, spans in zip(pages, found, strict=True):
+        inside = [at for at in _crossed(page, spans) if not _bounds_a_value(page, at, editor)]
+        mended.append(edited(page, (Edit(at, at + 1, "") for at in inside)))
+    return mended
+
+
+def _crossed(page: str, spans: list[Span]) -> Iterator[int]:
+    """The breaks of `page` within `spans`, which were found with the breaks taken out."""
+    joined = _TIGHT_BREAK.sub("", page)
+    within = {
+        at
+        for start, end, entity, _ in spans
+        # Two names of a list also read as one.
+        if entity != "PERSON" or is_surely_name(joined[start:end])
+        for at in range(start + 1, end)
+    }
+    for earlier, match in enumerate(_TIGHT_BREAK.finditer(page)):
+        if match.start() - earlier in within:
+            yield match.start()
+
+
+def _bounds_a_value(page: str, at: int, editor: Editor) -> bool:
+    """Whether a whole value is found at the break as it stands. Joining would only lengthen it."""
+    first = max(0, at - _CONTEXT)
+    text = page[first : at + _CONTEXT]
+    return any(
+        start - 1 <= at - first <= end
+        and entity not in _MAY_BE_A_HALF
+        and sum(map(str.isdigit, text[start:end])) >= _FEWEST_DIGITS.get(entity, 0)
+        for start, end, entity, _ in editor.find([Piece(text)])[0]
+    )
