@@ -26,8 +26,14 @@ _PLAIN_LABEL = re.compile(
         |e-?mail|date[ ]of|birth|postal|zip|card|account)[ ][a-z]+\.?)""",
     re.VERBOSE,
 )
-_SPLIT_INTO_BOXES = ("KR_RRN", "KR_FRN", "PHONE_NUMBER", "CREDIT_CARD", "KR_BANK_ACCOUNT")
-_BOX = re.compile(r"-? ?\d{4,7}")
+# What one box holds, where a form splits a value over several.
+_BOXES = {
+    **dict.fromkeys(
+        ("KR_RRN", "KR_FRN", "PHONE_NUMBER", "CREDIT_CARD", "KR_BANK_ACCOUNT"),
+        re.compile(r"-? ?\d{4,7}"),
+    ),
+    "DATE_OF_BIRTH": re.compile(r"\d\d?"),
+}
 # Empty rows wait for the next row with something in it, but not without end.
 _MOST_ROWS_HELD = 1_000
 
@@ -237,7 +243,7 @@ def _fits(value: str, label: str) -> bool:
 
 def _goes_on(value: str, entity: str | None) -> bool:
     """Whether a cell past the first of a field holds another value of it, or a part of one."""
-    if entity in _SPLIT_INTO_BOXES and _BOX.fullmatch(value):
+    if entity in _BOXES and _BOXES[entity].fullmatch(value):
         return True
     return entity is not None and shapes.is_unmistakable(value, entity)
 

@@ -131,6 +131,11 @@ def test_round_trip(anonymized, encrypting, restored, rows, delimiter):
             "연락처,010,<PHONE_NUMBER>,<PHONE_NUMBER>\n성명,<PERSON>,1200\n",
             id="number in boxes",
         ),
+        pytest.param(
+            "성명,생년월일,\n,년,월\n봄이,1990,1\n",
+            "성명,생년월일,\n,년,월\n<PERSON>,<DATE_OF_BIRTH>,<DATE_OF_BIRTH>\n",
+            id="date in boxes",
+        ),
     ],
 )
 def test_a_field_goes_on_to_the_right(anonymized, table, expected):
