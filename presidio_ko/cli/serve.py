@@ -31,7 +31,7 @@ def serve(
     api_keys: ApiKeys = None,
     allow_anonymous: Annotated[
         bool,
-        Option("--allow-anonymous", help="Let other machines tokenize without a key."),
+        Option("--allow-anonymous", help="Let keyless callers use the vault and directory."),
     ] = False,
     max_body_bytes: Annotated[int, Option(min=1, help="A larger body gets 413.")] = 10_000_000,
     max_queue: Annotated[

@@ -71,7 +71,11 @@ def anonymize(request: AnonymizeRequest, service: TheService, key: Caller) -> Js
     rules = {entity: request_operators.read_rule(each) for entity, each in given.items()}
     if rules:
         needs_vault = any(rule.needs_vault for rule in rules.values())
-        deid = service.anonymizer(key, "placeholder", needs_vault=needs_vault)
+        needs_directory = any(rule.needs_directory for rule in rules.values())
+        preset = "department" if needs_directory else "placeholder"
+        deid = service.anonymizer(key, preset, needs_vault=needs_vault)
+        served = deid.policy.rule_for("PERSON")
+        rules = {name: request_operators.with_units_of(served, rules[name]) for name in rules}
     else:
         deid = service.anonymizer(key)
     results = request.analyzer_results

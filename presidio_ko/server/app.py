@@ -42,7 +42,7 @@ def create_app(
         responses={"default": {"model": Error, "description": "A refusal or a failure"}},
         lifespan=_with_few_threads,
     )
-    app.state.service = Service(deid, anonymous_vault=loopback or allow_anonymous)
+    app.state.service = Service(deid, trust_anonymous=loopback or allow_anonymous)
     registry = CollectorRegistry()
     app.add_middleware(Gate, access=access, limits=limits, registry=registry)
     for routes in (v1_routes, analyzer_routes, anonymizer_routes, page_routes):

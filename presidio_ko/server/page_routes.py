@@ -11,6 +11,7 @@ from presidio_ko.entities import ENTITIES
 from presidio_ko.policy import PRESETS, Policy
 from presidio_ko.server.access import Caller
 from presidio_ko.server.fields import MAX_FINDINGS, Score, StrictRequest, at_most
+from presidio_ko.server.preview import PreviewVault
 from presidio_ko.server.responses import Json
 from presidio_ko.server.service import TheService
 from presidio_ko.server.v1_routes import items_of
@@ -40,6 +41,8 @@ class Reviewed(StrictRequest):
     findings: Annotated[list[Finding], at_most(MAX_FINDINGS)]
     #: None is the server's own policy.
     preset: str | None
+    #: Until then the result is a preview, and nothing is stored.
+    approved: bool = False
 
 
 @router.get("/")
@@ -55,7 +58,7 @@ async def setup(service: TheService, key: Caller) -> Json:
         lacks = None
         if preset is not None and preset not in service.presets:
             lacks = "vault" if policy.needs_vault and not service.configured.vault else "directory"
-        elif policy.needs_vault and not service.may_use_vault(key):
+        elif (policy.needs_vault or policy.needs_directory) and not service.trusts(key):
             lacks = "key"
         return {"preset": preset, "name": policy.name, "stores": policy.needs_vault, "lacks": lacks}
 
@@ -74,6 +77,8 @@ async def setup(service: TheService, key: Caller) -> Json:
 def apply(request: Reviewed, service: TheService, key: Caller) -> Json:
     """Replace the findings as the reviewer left them."""
     deid = service.anonymizer(key, request.preset)
+    if deid.vault and not request.approved:
+        deid = deid.using(vault=PreviewVault(deid.vault))
     spans = [Span(**vars(finding)) for finding in request.findings]
     (result,) = deid.apply_many([request.text], [spans])
     return Json({"text": result.text, "items": items_of(result, utf16=False)})

@@ -9,7 +9,7 @@ from fastapi import Depends, HTTPException, Request
 
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.pipeline import Deidentifier
-from presidio_ko.policy import PRESETS
+from presidio_ko.policy import PRESETS, Policy
 from presidio_ko.server.access import needs_key
 from presidio_ko.server.api_keys import ANONYMOUS, ApiKey
 from presidio_ko.spans import Span
@@ -17,23 +17,28 @@ from presidio_ko.validation import unknown
 
 
 class Service:
-    def __init__(self, configured: Deidentifier, *, anonymous_vault: bool) -> None:
+    def __init__(self, configured: Deidentifier, *, trust_anonymous: bool) -> None:
         self.configured = configured
-        self._anonymous_vault = anonymous_vault
+        self._trust_anonymous = trust_anonymous
         #: The presets that this server has the vault or directory for.
         self.presets: dict[str, Deidentifier] = {}
         for name in PRESETS:
             with suppress(ConfigurationError):
                 self.presets[name] = Deidentifier(
-                    name, vault=configured.vault, directory=configured.directory
+                    _preset(name, configured.policy),
+                    vault=configured.vault,
+                    directory=configured.directory,
                 )
         # Loads the model, so that a server that listens is a server that works.
-        self.detect(["준비"], None)
+        list(self._seen_by(None, configured).analyze_many(["준비"]))
 
     def detect(
         self, texts: Sequence[str], key: ApiKey | None, entities: Sequence[str] | None = None
     ) -> list[list[Span]]:
         """Findings under the configured policy's lists, whichever policy will replace them."""
+        # Findings tell who is listed, and leaving the list out would quietly miss names.
+        if self.configured.directory is not None:
+            self._require_trust(key, "directory")
         deid = self._seen_by(key, self.configured)
         if entities is not None:
             deid.entities = tuple(entities)
@@ -51,9 +56,10 @@ class Service:
             )
         deid = self.configured if preset is None else self.presets[preset]
         if needs_vault or deid.policy.needs_vault:
-            if not self.may_use_vault(key):
-                raise needs_key("Using the vault needs an API key.")
+            self._require_trust(key, "vault")
             self._require_vault()
+        if deid.policy.needs_directory:
+            self._require_trust(key, "directory")
         return self._seen_by(key, deid)
 
     def restorer(self, key: ApiKey | None) -> Deidentifier:
@@ -64,8 +70,13 @@ class Service:
         self._require_vault()
         return self._seen_by(key, self.configured)
 
-    def may_use_vault(self, key: ApiKey | None) -> bool:
-        return key is not None or self._anonymous_vault
+    def trusts(self, key: ApiKey | None) -> bool:
+        """Whether the caller may use the vault and the directory."""
+        return key is not None or self._trust_anonymous
+
+    def _require_trust(self, key: ApiKey | None, resource: str) -> None:
+        if not self.trusts(key):
+            raise needs_key(f"Using the {resource} needs an API key.")
 
     def _require_vault(self) -> None:
         if self.configured.vault is None:
@@ -75,10 +86,18 @@ class Service:
         # With no right to the vault, even reading it would tell which tokens exist.
         view = copy.copy(deid)
         view.vault = None
-        if deid.vault and self.may_use_vault(key):
+        if deid.vault and self.trusts(key):
             tenant, actor = (key.tenant, key.name) if key else (None, ANONYMOUS)
             view.vault = deid.vault.using(tenant=tenant, actor=actor)
         return view
+
+
+def _preset(name: str, own: Policy) -> Policy:
+    """Where the server's policy chooses a level or a group size, no request gets a finer unit."""
+    rule = own.rule_for("PERSON")
+    if name == rule.operator == "department":
+        return Policy(extends=name, operators={"PERSON": rule.to_dict()}, name=name)
+    return Policy.load(name)
 
 
 async def _service(request: Request) -> Service:

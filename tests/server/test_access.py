@@ -1,9 +1,10 @@
 import pytest
 
-from presidio_ko import Deidentifier
+from presidio_ko import Deidentifier, Policy
 from presidio_ko.server.api_keys import add_api_key
 
 BODY = {"text": "김하늘이 연락했습니다."}
+NAMED = {**BODY, "analyzer_results": [{"start": 0, "end": 3, "entity_type": "PERSON", "score": 1}]}
 
 
 def tokenized(client, headers=None):
@@ -55,6 +56,58 @@ def test_beyond_loopback_only_the_vault_needs_a_key(serve, vault, folder, bearer
     ]
     assert statuses == [401] * 6 + [200] * 3
     assert tokenized(client, bearer["hr-indexer"]).startswith("TOK:")
+
+
+@pytest.fixture
+def staff(tmp_path):
+    path = tmp_path / "staff.csv"
+    path.write_text("name,team,division\n김하늘,보안팀,기술본부\n박도윤,개발팀,기술본부\n", "utf-8")
+    return path
+
+
+def test_beyond_loopback_the_directory_needs_a_key(serve, staff, folder, bearer):
+    def statuses(client, headers=None):
+        return [client.post(r, json=body, headers=headers).status_code for r, body in requests]
+
+    requests = [
+        ("/v1/anonymize", {**BODY, "policy": "department"}),
+        ("/v1/anonymize", BODY),
+        ("/analyze", {**BODY, "language": "ko"}),
+        ("/anonymize", {**NAMED, "anonymizers": {"PERSON": {"type": "department"}}}),
+        ("/page/apply", {**BODY, "findings": [], "preset": "department"}),
+        ("/anonymize", NAMED),
+    ]
+    deid = Deidentifier(directory=staff)
+    client = serve(deid, host="0.0.0.0", api_keys=folder / "keys.toml")
+    assert statuses(client) == [401] * 5 + [200]
+    assert statuses(client, bearer["hr-indexer"]) == [200] * 6
+    assert statuses(serve(deid, host="0.0.0.0", allow_anonymous=True)) == [200] * 6
+
+
+def test_no_request_gets_a_finer_unit_than_the_servers_policy_gives(serve, staff):
+    rule = {"type": "department", "level": ["team", "division"], "min_group_size": 2}
+    client = serve(Deidentifier(Policy(operators={"PERSON": rule}), directory=staff))
+    for route, body in [
+        ("/v1/anonymize", {**BODY, "policy": "department"}),
+        ("/anonymize", {**NAMED, "anonymizers": {"DEFAULT": {"type": "department"}}}),
+    ]:
+        assert (
+            client.post(route, json=body).json()["text"] == "[이름:기술본부 보호]이 연락했습니다."
+        )
+
+
+@pytest.mark.parametrize("preset", ["rag", "llm"])
+def test_a_preview_stores_nothing_and_shows_what_approval_stores(keyed, vault, preset):
+    def applied(**more):
+        findings = [{"start": 0, "end": len(text), "entity_type": "USER_ID", "score": 1}]
+        body = {"text": text, "findings": findings, "preset": preset, **more}
+        return keyed.post("/page/apply", json=body).json()["text"]
+
+    text, restore = f"previewed-{preset}", Deidentifier(vault=vault).restore
+    preview = applied()
+    assert restore(preview).text == preview != text
+    assert applied(approved=True) == preview
+    assert restore(preview).text == text
 
 
 def test_allow_anonymous_tokenizes_but_never_restores(serve, vault):

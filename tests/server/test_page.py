@@ -119,6 +119,20 @@ def test_dropping_and_marking_go_through_the_pipeline(visit, keyed, vault):
     expect(result(page)).to_contain_text("<PHONE_NUMBER>")
 
 
+def test_only_approval_stores_and_a_failed_one_blocks_the_download(visit, keyed, vault):
+    page, restore = visit(keyed, "메일 unapproved@example.com"), Deidentifier(vault=vault).restore
+    expect(result(page, "rag")).to_contain_text("TOK:")
+    assert restore(result(page, "rag").text_content()).restored == {}
+    assert restore(downloaded(page)).restored == {"EMAIL_ADDRESS": 1}
+
+    page.check("[data-policy=llm] input")
+    expect(page.locator("#approve")).to_be_enabled()
+    page.route("**/page/apply", lambda route: route.fulfill(status=503))
+    page.click("#approve")
+    expect(result(page, "llm")).to_contain_text("적용하지 못했습니다")
+    assert page.is_disabled("#download")
+
+
 def test_a_mark_goes_around_an_official_number(visit, plain):
     text = "메모 주민번호 900101-1234568 끝"
     page = visit(plain, text)

@@ -80,7 +80,7 @@ function applyPolicies() {
   const findings = toCodePoints(text, review.findings.filter((finding) => !finding.dropped));
   const dropped = review.findings.length - findings.length;
   say($("status"), `가릴 값 ${findings.length}개` + (dropped ? ` · 제외 ${dropped}개` : ""));
-  showResults((preset, signal) => ask("page/apply", { text, findings, preset }, signal), entities);
+  showResults((choice, signal) => ask("page/apply", { text, findings, ...choice }, signal), entities);
 }
 
 function select(value) {

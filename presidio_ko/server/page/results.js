@@ -1,4 +1,4 @@
-// Each policy's result, and approval. What is approved is exactly what was on the screen.
+// Each policy's result, and approval. What is downloaded is exactly what is on the screen.
 
 import { fromCodePoints } from "./findings.js";
 import { download, highlight, say } from "./view.js";
@@ -21,6 +21,8 @@ const $ = (id) => document.getElementById(id);
 let cards = [];
 let approved = null;
 let pending = new AbortController();
+/** Asks for a card's result on the current findings, and draws it. */
+let fill;
 
 const chosen = () => cards.find((card) => card.radio.checked);
 
@@ -47,12 +49,13 @@ export function clearResults({ keepInView = false } = {}) {
   setApproved(null);
 }
 
-/** `apply(preset, signal)` asks the server for one policy's result. */
+/** `apply({ preset, approved }, signal)` asks the server for one policy's result. */
 export function showResults(apply, entities) {
   clearResults({ keepInView: true });
   const { signal } = (pending = new AbortController());
-  cards.forEach(async (card) => {
-    const answer = await apply(card.policy.preset, signal).catch((error) => error);
+  fill = async (card, approving) => {
+    const choice = { preset: card.policy.preset, approved: approving };
+    const answer = await apply(choice, signal).catch((error) => error);
     if (signal.aborted) return;
     card.element.classList.remove("stale");
     if (answer instanceof Error) {
@@ -62,8 +65,11 @@ export function showResults(apply, entities) {
     card.result = answer.text;
     card.output.className = "text";
     highlight(card.output, answer.text, fromCodePoints(answer.text, answer.items), entities);
-    setApproved(approved);
-  });
+    const approves = approving && card === chosen();
+    setApproved(approves ? card : approved);
+    if (approves) $("download").focus();
+  };
+  for (const card of cards) fill(card, false);
 }
 
 function makeCard(policy) {
@@ -86,7 +92,10 @@ function setApproved(card) {
 }
 
 $("approve").onclick = () => {
-  setApproved(chosen());
-  $("download").focus();
+  // A preview's tokens are not in the vault, so only the server's answer to this may be downloaded.
+  const card = chosen();
+  card.result = null;
+  setApproved(null);
+  fill(card, true);
 };
 $("download").onclick = () => download(approved.result, `anonymized-${approved.policy.name}.txt`);
