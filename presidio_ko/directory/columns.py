@@ -9,8 +9,8 @@ from presidio_ko.korean.canonical import plain
 NAME, VALID_UNTIL = "name", "valid_until"
 # In order of preference: where a list has both 팀 and 부서, the team is 팀.
 _HEADERS = {
-    "name": ("성명", "이름", "name", "직원명", "사원명"),
-    "team": ("team", "팀", "팀명", "소속팀", "부서", "부서명", "소속부서", "소속"),
+    "name": ("성명", "이름", "name", "직원명", "사원명", "성명(한글)", "한글성명"),
+    "team": ("team", "팀", "팀명", "소속팀", "부서", "부서명", "소속부서", "소속", "department"),
     "division": ("division", "본부", "본부명"),
     "validuntil": ("validuntil", "유효기간", "유효기한", "만료일"),
 }

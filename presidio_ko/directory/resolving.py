@@ -85,7 +85,7 @@ class Resolver:
         if "" in values or len(values) > 1:
             return Answer(reason="blank" if values == {""} else "ambiguous")
         (value,) = values
-        if identity in canonical("PERSON", value):
+        if identity in canonical("PERSON", value) or self._is_named_after_somebody(value):
             return Answer(reason="holds_name")
         if min_group_size > 1 and self._size(column, people[0][key]) < min_group_size:
             return Answer(reason="small_group")
@@ -104,6 +104,14 @@ class Resolver:
         return [
             person for person, until in dated if (days.get(until) or today) >= today
         ] or "expired"
+
+    def _is_named_after_somebody(self, unit: str) -> bool:
+        # Only at a word's start: 안전지원팀 is not named after 전지원.
+        return isinstance(self._directory, StaffList) and any(
+            self._directory.lookup(word[:length])
+            for word in re.findall("[가-힣]{3,}", unit)
+            for length in (3, 4)
+        )
 
     def _size(self, column: str, value: str) -> int:
         if (column, value) not in self._sizes:

@@ -1,18 +1,21 @@
 """`department`: a name becomes the unit that the directory has for it."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictInt, field_validator
 
 from presidio_ko.directory.columns import NAME, header_key, spellings
 from presidio_ko.directory.resolving import Resolver
 from presidio_ko.entities import ENTITIES
+from presidio_ko.errors import ConfigurationError
 from presidio_ko.korean.field_names import kind_of_field
 from presidio_ko.operators.base import Context, Strategy
 from presidio_ko.operators.pseudonym import mark, pseudonym
 from presidio_ko.validation import StrictModel
 
 _PERSONAL_TYPES = ENTITIES.keys() - {"ORGANIZATION", "POSITION"}
+_LEVELS_FOR_ANYONE = {*spellings("team"), *spellings("division")}
 
 
 class DepartmentOptions(StrictModel):
@@ -28,7 +31,7 @@ class DepartmentOptions(StrictModel):
     @field_validator("level")
     @classmethod
     def _groups_only(cls, level: tuple[str, ...]) -> tuple[str, ...]:
-        # An HR export also holds phones and salaries, and a REST request may choose the level.
+        # An HR export also holds phones and salaries.
         for key in map(header_key, level):
             if key in spellings(NAME) or kind_of_field(key) in _PERSONAL_TYPES:
                 raise ValueError("that column holds a person's own details, not a unit")
@@ -53,3 +56,14 @@ class Department(Strategy[DepartmentOptions]):
 
     def check_directory(self, options: DepartmentOptions, resolver: Resolver) -> None:
         resolver.check(options.level, options.min_group_size)
+
+    def _engine_options(self, params: Mapping[str, Any]) -> DepartmentOptions:
+        options = super()._engine_options(params)
+        # Without a directory of their own the params may be a REST request, which would read
+        # appraisals or union membership from the process's directory, name by name.
+        if "directory" not in params and {*map(header_key, options.level)} - _LEVELS_FOR_ANYONE:
+            raise ConfigurationError(
+                "With PRESIDIO_KO_DIRECTORY, 'level' is team or division. For another column, "
+                "give 'directory' as a pathlib.Path."
+            )
+        return options

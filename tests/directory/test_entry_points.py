@@ -35,6 +35,15 @@ def test_a_stock_engine_takes_a_path_or_the_variable_but_never_a_string(staff, m
     assert in_engine("department").startswith("[이름:인사팀 보호]")
 
 
+def test_params_without_a_directory_cannot_read_other_columns(staff, monkeypatch):
+    staff.write_text("name,본부,평가등급\n김하늘,기술본부,C\n", "utf-8")
+    monkeypatch.setenv("PRESIDIO_KO_DIRECTORY", str(staff))
+    assert in_engine("department", level="본부").startswith("[이름:기술본부 보호]")
+    with pytest.raises(InvalidParamError, match="team or division"):
+        in_engine("department", level=["division", "평가등급"])
+    assert in_engine("department", level="평가등급", directory=staff).startswith("[이름:C 보호]")
+
+
 def test_a_rerun_notices_a_changed_directory(staff, tmp_path, monkeypatch):
     (tmp_path / "in").mkdir()
     (tmp_path / "in/memo.txt").write_text(SENTENCE, "utf-8")

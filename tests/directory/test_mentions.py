@@ -4,7 +4,7 @@ from presidio_ko import Deidentifier, Policy, Span
 from presidio_ko.directory.mentions import with_listed_names
 from presidio_ko.word_lists import WordList
 
-NAMES = WordList(["김하늘", "이상", "정보", "조정은", "이수", "허준", "정보라", "유지한"])
+NAMES = WordList(["김하늘", "이상", "정보", "조정은", "이수", "허준", "정보라", "유지한", "이견"])
 
 
 @pytest.mark.parametrize(
@@ -12,6 +12,8 @@ NAMES = WordList(["김하늘", "이상", "정보", "조정은", "이수", "허�
     [
         ("김하늘이 허준에게 물었다", ["김하늘", "허준"]),
         ("이상 없음. 개인정보와 정보를 조정은 하되", []),
+        ("이견이 없어 이견 대표적 사례는 뺀다", []),
+        ("이견 과장입니다. 이견이 맡습니다", ["이견", "이견"]),
         ("정보라는 이유로 유지한다. 정보라가 유지한 것", ["정보라"]),
         ("이상 과장과 조정은 대리, 조정은이 왔다", ["이상", "조정은", "조정은"]),
     ],

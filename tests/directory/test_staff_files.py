@@ -28,6 +28,7 @@ def read(tmp_path, substitute):
         "직원 명부,,\r\n\r\n사번,성 명,부서\r\n1, 김 하 늘 ,보안팀\r\n,,\r\n2,박도윤, 인사팀\r\n".encode("cp949"),
         "sep=;\nTEAM;Name\n보안팀;김하늘\n인사팀;박도윤",
         unicodedata.normalize("NFD", "이름,부서,팀\n김하늘,기술부,보안팀\n박도윤,경영부,인사팀"),
+        "성명(영문),성명(한글),Department\nKim,김하늘,보안팀\nPark,박도윤,인사팀",
         "성,이름,팀\n김,하늘,보안팀\n박,도윤,인사팀",
         "성명,소속,\n,본부,팀\n김하늘,기술본부,보안팀\n박도윤,경영본부,인사팀",
         'name,team,비고\n김하늘,보안팀,"두\n줄"\n박도윤,인사팀,',
@@ -39,6 +40,11 @@ def test_exports_read_like_the_clean_file(read, content):
 
 def test_marked_namesakes_are_namesakes(read):
     assert read(CLEAN + "김하늘B,인사팀\n", "김하늘,김하늘B") == "[인물1],[이름:인사팀 보호]"
+
+
+def test_a_unit_named_after_a_colleague_is_not_shown(read):
+    staff = "name,team\n김하늘,박도윤의원실\n박도윤,안전지원팀\n전지원,인사팀\n"
+    assert read(staff) == "[인물1],[이름:안전지원팀 보호]"
 
 
 def test_a_repeated_row_does_not_enlarge_its_team(read):
