@@ -6,13 +6,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from heapq import nsmallest
 
+from presidio_ko.entities import ENTITIES
 from presidio_ko.errors import InputError
 from presidio_ko.extras import require_extra
 from presidio_ko.korean.canonical import plain
 from presidio_ko.korean.folding import fold
+from presidio_ko.korean.words import PARTICLE
 from presidio_ko.results import UNRESOLVED, AnonymizedText
 from presidio_ko.validation import unknown
 
+# These say only that a value was there, so a query about one person would find everybody.
+_LABELS = "|".join(["인물", *(re.escape(fold(each.korean_label)) for each in ENTITIES.values())])
+_MARKS = re.compile(
+    rf"(?:<(?:{'|'.join(ENTITIES)})>|\[REMOVED\]|\[(?:{_LABELS})(?:[0-9]+| 보호)\]"
+    rf"|\[이름:(?P<unit>[^\]]{{1,200}}) 보호\])(?:(?:{PARTICLE})[가-힣]?(?![가-힣]))?"
+)
 # A part of a token or of a number means nothing, so those count only whole.
 _WORD = re.compile(
     r"(?P<token>TOK:[A-Za-z0-9_-]{22}|HMAC:[0-9a-f]{64}|ENC:[A-Za-z0-9_-]{40,})"
@@ -115,7 +123,8 @@ def _values(given: object) -> list[str]:
 
 
 def _terms(source: str | AnonymizedText) -> Iterator[str]:
-    for match in _WORD.finditer(fold(source if isinstance(source, str) else source.text)):
+    text = fold(source if isinstance(source, str) else source.text)
+    for match in _WORD.finditer(_MARKS.sub(r" \g<unit> ", text)):
         word = match[0] if match["token"] else match[0].casefold()
         if match.lastgroup or len(word) == 1:
             yield word

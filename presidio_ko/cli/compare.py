@@ -1,5 +1,6 @@
 """`presidio-ko compare`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -59,6 +60,8 @@ def compare(
     documents, skipped = read_corpus(corpus)
     if skipped:
         _say(f"warning: Files that are not .txt or .md were left out ({skipped}).")
+    if corpus.is_dir():
+        _check_outputs(jsonl, html, [corpus / each.id for each in documents])
     by_type = read_targets(targets) if targets else {}
     for kind in sorted(by_type.keys() - {DEFAULT, *(each.document_type for each in documents)}):
         _say(f"warning: No document is of the type {kind!r}, so its targets are not used.")
@@ -89,7 +92,9 @@ def _load_policies(sources: list[str] | None, *, has_directory: bool) -> "dict[s
     }
 
 
-def _check_outputs(jsonl: Path | None, html: Path | None, inputs: list[Path | str | None]) -> None:
+def _check_outputs(
+    jsonl: Path | None, html: Path | None, inputs: Sequence[Path | str | None]
+) -> None:
     taken = {Path(path).resolve() for path in inputs if path}
     for output in filter(None, (jsonl, html)):
         if output.resolve() in taken or (output.exists() and not output.is_file()):

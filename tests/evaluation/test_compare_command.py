@@ -75,10 +75,10 @@ def test_a_folder_takes_its_types_from_subfolders():
 
 def test_queries_are_anonymized_like_the_documents():
     pytest.importorskip("bm25s", reason="needs the 'search' extra")
-    # Under placeholders all ten tie, and the first five are returned.
+    # A placeholder stands for any number, so it finds none.
     write_lines("queries.jsonl", ({"query": PHONES[n], "relevant_ids": [n + 1]} for n in (0, 9)))
     assert "Recall@5" in compare("--queries", "queries.jsonl").stdout
-    assert recorded("policy_id", "recall_at_5") == [("rag", 1), ("placeholder", 0.5)]
+    assert recorded("policy_id", "recall_at_5") == [("rag", 1), ("placeholder", 0)]
     write_lines("queries.jsonl", [{"query": "전화", "relevant_ids": [11]}])
     with pytest.raises(PresidioKoError, match=r"Line 1 .* no document has"):
         compare("--queries", "queries.jsonl")
@@ -113,6 +113,10 @@ def test_a_wrong_file_is_refused_and_left_alone(option, content, message):
 def test_an_output_never_replaces_the_corpus():
     with pytest.raises(PresidioKoError, match="is an input"):
         compare("--html", "corpus.jsonl")
+    Path("memo.txt").write_text("memo")
+    with pytest.raises(PresidioKoError, match="is an input"):
+        compare("--html", "memo.txt", corpus=".")
+    assert Path("memo.txt").read_text() == "memo"
 
 
 def test_failed_detection_writes_nothing(monkeypatch):

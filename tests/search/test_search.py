@@ -80,6 +80,20 @@ def test_search_tokens_tell_values_with_the_same_mask_apart(tmp_path):
     assert index.search(deid.anonymize("010-9876-6789"), allowed_ids=ALL)[0].document_id == "d2"
 
 
+@pytest.mark.parametrize(
+    "mark", ["<PERSON>", "[REMOVED]", "[인물1]", "[전화번호2]", "[이름 보호]", "[이름:{} 보호]"]
+)
+def test_a_mark_that_stands_for_any_value_matches_nothing(mark):
+    texts = {"d1": mark.format("보안") + "에게 배포", "d2": "[개인정보 보호] 휴가"}
+    index = SearchIndex(AnonymizedText(text, [], name) for name, text in texts.items())
+
+    def found(query):
+        return [hit.document_id for hit in index.search(query, allowed_ids=ALL)]
+
+    assert found(mark.format("인사") + "에게 휴가") == found("보호") == ["d2"]
+    assert found("보안") == (["d1"] if "{}" in mark else [])
+
+
 def test_the_rag_example(capsys):
     runpy.run_path(str(Path(__file__).parents[2] / "examples/rag.py"), run_name="__main__")
     *to_the_model, to_the_user = capsys.readouterr().out.splitlines()
