@@ -59,6 +59,11 @@ class Number:
         return len(self.layout) > 1
 
     @property
+    def boxed(self) -> bool:
+        """Whether it is written one digit to a box."""
+        return not self.spoken and self.end - self.start >= 2 * len(self.digits) - 1
+
+    @property
     def masked(self) -> bool:
         return "*" in self.digits
 

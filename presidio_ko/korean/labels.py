@@ -38,7 +38,7 @@ class Field(NamedTuple):
 
 
 _IDENTIFIER = r"[A-Za-z][A-Za-z0-9_]*+(?:[-/][A-Za-z][A-Za-z0-9_]*+){0,3}+"
-_WORDS_BEFORE = re.compile(r"(?<![A-Za-z])(?:[A-Za-z']{2,16} ){1,2}$")
+_WORDS_BEFORE = re.compile(r"(?<![A-Za-z])(?:[A-Za-z][A-Za-z'-]{1,15} ){1,2}$")
 _TAIL = re.compile(
     r"""
     (?:의?[ (]{0,3}(?:번[ ]{0,3}호|넘버|코드|값|(?i:no\b\.?|number\b)))?\.?
@@ -49,6 +49,7 @@ _TAIL = re.compile(
     [ ]{0,30}+
     (?:
         (?P<mark>=>|[:=]=?|(?<=[A-Za-z])>)(?:\*\*(?=[ ]))?[ \t]{0,30}+(?:\r?\n[ \t]{0,12}+)?
+      | (?<=[ ])(?:IN|in|LIKE|like)[ ]?(?=[('])
       | (?P<cell>[|\t│])[ \t]{0,30}+
       | (?:[-→]|is|(?<=요),)[ ] | \r?\n
     )?
@@ -59,6 +60,21 @@ _TAIL = re.compile(
 )
 _ISSUER = re.compile(rf"(?:{BANKS}|[가-힣A-Z]{{2,4}}카드)[ ),:/]{{0,3}}\(?(?=[0-9*])", re.VERBOSE)
 
+# 사번이 어떻게 되세요?⏎고객: 네, K12345요
+_QUESTION_AND_TURN = re.compile(
+    r"""[ 가-힣]{0,24}?(?:\?|(?:주세요|주십시오|부탁드립니다|부탁드려요)\.?)\s{1,4}+
+    (?:(?:\w{1,8}[ ]?:|\[\w{1,8}\])[ ]{0,2})?(?:(?:네|예|아|음|어|잠시만요)[,. ]{1,3}){0,3}
+    (?=[A-Za-z-]{0,8}[0-9]{3}|[공영일이삼사오육칠팔구]{3})""",
+    re.VERBOSE,
+)
+# These have no shape to be known by, so an answer must take its kind from the question.
+_ASKED_FOR = frozenset(
+    ("TRANSACTION_APPROVAL_ID", "KR_POSTAL_CODE", "CARD_CVC", "CARD_EXPIRY", "EMPLOYEE_ID",
+     "SUBSCRIBER_ID", "GENERIC_ID", "DEVICE_SERIAL", "KR_IPIN")
+)  # fmt: skip
+_LOGIN_AND_PASSWORD = re.compile(r"(?:(?<![A-Za-z])(?i:id)|아이디|계정) ?[/,·] ?[^/,·\n]{2,8}$")
+_FIRST_OF_TWO = re.compile(r"[A-Za-z0-9_.@-]{3,64}+ ?[/,] ?(?=[!-~])")
+
 
 def find_fields(text: str) -> list[Field]:
     """Every label in `text`, in order. Whether a value follows is for the caller to judge."""
@@ -68,6 +84,8 @@ def find_fields(text: str) -> list[Field]:
         kind = _english(text, start, end) if match.lastgroup else _korean(text, start, end)
         if kind == "PHONE_NUMBER":
             end = start + len(match[0].rstrip("0123456789"))  # TEL02-345-6789
+        elif kind in ("CARD_CVC", "KR_POSTAL_CODE") and match[0][-3:].isdigit():
+            end = start + len(match[0].rstrip("0123456789"))  # cvc123, but cvc2 is a name
         if kind is None or not (tail := _TAIL.match(text, end)):
             continue
         value_start = tail.end()
@@ -75,9 +93,17 @@ def find_fields(text: str) -> list[Field]:
             issuer := _ISSUER.match(text, value_start)
         ):
             value_start = issuer.end()
+        if kind in _ASKED_FOR and (turn := _QUESTION_AND_TURN.match(text, value_start)):
+            value_start = turn.end()
         if tail["mark"] and fields and start <= fields[-1].start <= end:
             fields.pop()  # it was left blank, and what follows it is this label
         form = Form.MARKED if tail["mark"] or tail["cell"] else Form.PROSE
+        if kind == "SECRET":
+            value_start -= text[value_start - 1] == "#"  # a key of the pad, not a number sign
+            paired = _LOGIN_AND_PASSWORD.search(text, max(0, end - 16), end)
+            if paired and (login := _FIRST_OF_TWO.match(text, value_start)):
+                fields.append(Field("USER_ID", start, end, value_start, form))
+                value_start = login.end()
         fields.append(Field(kind, start, end, value_start, form))
     return fields
 
@@ -86,6 +112,8 @@ def _english(text: str, start: int, end: int) -> str | None:
     if text[max(0, start - 2) : start] == "</" or text[end : end + 1] == "@":
         return None
     name = text[start:end]
+    if name == "zip" and text[start - 1 : start] == "." and text[end : end + 1] == " ":
+        return None if text[end + 1 : end + 2] != "=" else english_kind(name)  # a file
     if text[start - 1 : start] == " " and (
         before := _WORDS_BEFORE.search(text, max(0, start - 34), start)
     ):
@@ -99,6 +127,8 @@ def _korean(text: str, start: int, end: int) -> str | None:
     inside_word = is_syllable(text[start - 1 : start])
     if inside_word and word in WORD_INITIAL:
         return None
+    if written[-1].islower() and text[end : end + 1].islower():
+        return None  # 직원 notebook
     # 완성 명령 holds no 성명: a syllable stands alone only in a spaced-out form label.
     if (inside_word and written[1] == " ") or (
         written[-2] == " " and len(word) < 4 and is_syllable(text[end : end + 1])

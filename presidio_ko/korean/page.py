@@ -10,6 +10,7 @@ from presidio_ko.korean.digit_runs import Number, written_numbers
 from presidio_ko.korean.field_names import NOT_PERSONAL, VERSION
 from presidio_ko.korean.labels import Field, Form, find_fields
 from presidio_ko.korean.spoken_digits import spoken_numbers
+from presidio_ko.korean.spoken_quantities import spoken_quantities
 from presidio_ko.korean.table_fields import read_tables
 
 _REACH_BEFORE = 40
@@ -83,7 +84,8 @@ class Page:
     def _numbers(self) -> Iterator[Number]:
         written = written_numbers(self.text) if self.has_digits else ()
         previous = None
-        for number in merge(written, spoken_numbers(self.text), key=lambda each: each.start):
+        spoken = spoken_numbers(self.text), spoken_quantities(self.text)
+        for number in merge(written, *spoken, key=lambda each: each.start):
             number.label = self.label_of(number.start)
             if number.label is None and previous and self._continues_list(previous, number):
                 number.label = previous.label

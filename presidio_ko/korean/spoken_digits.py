@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from presidio_ko.korean.digit_runs import MIN_DIGITS, Number
 from presidio_ko.korean.hangul import is_syllable
 
+#: One digit by its usual name, for the patterns of codes too short to be read as a number.
+SYLLABLE = "[공영일이삼사오육칠팔구]"
 _DIGITS = {
     word: str(digit)
     for digit, words in enumerate(
@@ -40,8 +42,12 @@ def spoken_numbers(text: str) -> Iterator[Number]:
                 yield Number(start, end, digits, (len(digits),), "", spoken=True)
 
 
+def read_digits(words: str) -> str:
+    return "".join(_DIGITS.get(word, word) for word in _DIGIT.findall(words))
+
+
 def _read(text: str, start: int, end: int) -> str:
-    return "".join(_DIGITS.get(word, word) for word in _DIGIT.findall(text, start, end))
+    return read_digits(text[start:end])
 
 
 def _without_neighbours(text: str, words: list[tuple[int, int]]) -> list[tuple[int, int]]:

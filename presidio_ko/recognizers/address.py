@@ -6,8 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from presidio_ko.korean import address_grammar as grammar
+from presidio_ko.korean.field_names import kind_of_field
 from presidio_ko.korean.labels import Form
 from presidio_ko.korean.page import Page
+from presidio_ko.korean.roads import is_listed_road
+from presidio_ko.korean.spoken_digits import SYLLABLE
 from presidio_ko.korean.words import is_ordinary_word
 from presidio_ko.recognizers.rule import (
     HINTED,
@@ -19,7 +22,8 @@ from presidio_ko.recognizers.rule import (
 )
 from presidio_ko.spans import Span
 
-_POSTAL_CODE = r"(?:[0-9]{5}|[0-9]{3}-[0-9]{3})(?![0-9]|-[0-9])"
+_POSTAL_CODE = r"(?:[0-9]{5}|[0-9]{3}-[0-9]{3})(?![0-9]|-[0-9]|[개건명통]| ?원(?![가-힣]{2}))"
+_SPELLED_CODE = rf"[0-9](?: [0-9]){{4}}(?! ?[0-9])|{SYLLABLE}(?: ?{SYLLABLE}){{4}}"
 
 
 class _Patterns(NamedTuple):
@@ -41,8 +45,11 @@ class KoreanAddressRecognizer(RuleRecognizer):
     # Every address has one of these, so the full pattern is tried only around them.
     ANCHOR = re.compile(r"[로길동리가산읍면],?[ ]{0,2}(?:산[ ]?|지하[ ]?)?[0-9]|[0-9][동호]")
     ROMANIZED = re.compile(grammar.ROMANIZED, re.VERBOSE)
-    POSTAL_CODE = re.compile(_POSTAL_CODE)
-    MARKED_CODE = re.compile(rf"(?:\(우[) :.]|(?<![가-힣])우[):.]|〒)[ ]?({_POSTAL_CODE})")
+    POSTAL_CODE = re.compile(f"{_POSTAL_CODE}|{_SPELLED_CODE}")
+    MARKED_CODE = re.compile(
+        rf"(?:\(우[) :.]|(?<![가-힣])우(?:[):.]|편 ?:?(?= ?[0-6][0-9](?!.00)))|[〒㉾])"
+        rf"[ ]?({_POSTAL_CODE})"
+    )
     CODE_BEFORE = re.compile(r"(?:[(\[]|(?<![0-9,.-])(?=0))([0-6][0-9]{4})[)\]]? ?$")
     CODE_AFTER = re.compile(r",? ?[(\[]([0-6][0-9]{4})[)\]]")
     NOT_A_STREET = re.compile(
@@ -54,8 +61,22 @@ class KoreanAddressRecognizer(RuleRecognizer):
     LIVING = re.compile(
         r"(?:에서?|으?로)? ?(?:살[아고았]|사는|삽니|거주|소재|위치|이사|배[달송]|번지)"
     )
+    # What follows a street number, and seldom a count: the phrase's end, or a particle of place.
+    PHRASE_ENDS = re.compile(
+        r" ?(?:$|[\r\n\t|,()\"']|\.(?![0-9]))|입니|이?[요야]|이?에요|예요|인데"
+    )
+    PLACED = re.compile(
+        r"(?:에서?|으?로|까지) ?(?:[와오가갈있왔]|도착|방문|보내|만나|봐|모[여이])"
+        r"| ?(?:앞|근처|인근|부근|맞은편|건너편)"
+    )
+    PARTICLE = re.compile("에|으?로|[은는]")
+    LAST_WORDS = re.compile(
+        r"(?: [가-힣A-Za-z][가-힣A-Za-z0-9]{1,19}+){1,2}(?= *(?:$|[\r\n\t|\"']))"
+    )
+    SENTENCE_ENDS = re.compile("(?:[다요죠음함임됨]|[에으]로|에서?|까지)(?: |$)")
     ADVERB = re.compile(
-        "(?:그|이|제|멋|맘|마음|뜻|순서|차례|예정|계획|사실|[는은한된신진준른던])대로(?![0-9])"
+        "(?:그|이|제|멋|맘|마음|뜻|순서|차례|예정|계획|사실|목표|예상|기대|약속|규정|원칙|기준|요청"
+        "|지시|생각|말씀|원래|평소|[는은한된신진준른던])대로(?![0-9])"
     )
 
     def read(self, page: Page) -> Iterator[Span]:
@@ -65,9 +86,9 @@ class KoreanAddressRecognizer(RuleRecognizer):
                 place := _patterns().place.match(page.text, field.start)
             ):
                 yield Span(*place.span(), "LOCATION", HINTED)
+        yield from labelled_values(page, {"KR_POSTAL_CODE": self.POSTAL_CODE})
         if not page.has_digits:
             return
-        yield from labelled_values(page, {"KR_POSTAL_CODE": self.POSTAL_CODE})
         for code in self.MARKED_CODE.finditer(page.text):
             yield Span(*code.span(1), "KR_POSTAL_CODE", LABELLED)
         yield from shaped_values(page, self.ROMANIZED, "LOCATION", UNMISTAKABLE)
@@ -111,12 +132,24 @@ class KoreanAddressRecognizer(RuleRecognizer):
         if start == match.end() or (self.NOT_A_STREET.fullmatch(name) and end == match.end()):
             return None
         if page.label_of(start) == "LOCATION" and (has_region or not self.ADVERB.search(match[0])):
+            if end == match.end():
+                end = self._end_of_field(text, end)
             return Span(start, end, "LOCATION", LABELLED)
         if match["district"] or match["districts"] or len(match["province"] or "") > 4:
             return Span(start, end, "LOCATION", UNMISTAKABLE)
         if self._is_street(match) and self._is_supported(match, text, end):
             return Span(start, end, "LOCATION", HINTED)
         return None
+
+    def _end_of_field(self, text: str, end: int) -> int:
+        """Past a building of any name, if that is all that is left of an address field."""
+        rest = self.LAST_WORDS.match(text, end)
+        if not rest or self.SENTENCE_ENDS.search(rest[0]):
+            return end
+        words = rest[0].split()
+        plain = all(map(is_ordinary_word, words)) or any(map(kind_of_field, words))
+        # Three syllables are more often the name of whoever lives there.
+        return end if plain or len(words[0]) == 3 else rest.end()
 
     @staticmethod
     def _begins_later(page: Page, match: re.Match[str]) -> bool:
@@ -137,7 +170,8 @@ class KoreanAddressRecognizer(RuleRecognizer):
         number = match["number"] or match["lot"] or ""
         if "번지" in number or self.NUMBERED_ROAD.search(name):
             return True
-        return not (self.ADVERB.search(name) or name[-1] == "면" or is_ordinary_word(name))
+        plain = is_ordinary_word(name) and not is_listed_road(name)
+        return not (self.ADVERB.search(name) or name[-1] == "면" or plain)
 
     def _is_supported(self, match: re.Match[str], text: str, end: int) -> bool:
         """Without a district, something else must show that this is an address."""
@@ -149,7 +183,26 @@ class KoreanAddressRecognizer(RuleRecognizer):
             return True
         if self.NUMBERED_ROAD.search(name):
             return bool(number) or "번길" in name
+        if text.startswith("가", match.end()):
+            return False  # 종로3가 is a neighbourhood
+        if name.endswith("대로") and len(name) > 3:
+            # 목표대로 and 세종대로 are both a word and 대로.
+            sure = is_listed_road(name) or not is_ordinary_word(name[:-2])
+            return sure or "-" in number or self._stands_as_address(match, text, end)
+        if is_listed_road(name) and (
+            not is_ordinary_word(name[:-1]) or self._stands_as_address(match, text, end)
+        ):
+            return True
         if len(name) < 3 or is_ordinary_word(name.removesuffix("로")):
             return False
-        located = match["province"] or self.LIVING.match(text, end) or name.endswith("대로")
+        has_building = end - match.end() > 4  # a name, not 단지 or 상가 alone
+        placed = match["road"] and (has_building or self.PLACED.match(text, end))
+        located = match["province"] or self.LIVING.match(text, end) or placed
         return bool(located or ("-" in number and not name.endswith(("리", "가"))))
+
+    def _stands_as_address(self, match: re.Match[str], text: str, end: int) -> bool:
+        """A real road may also be a noun and its particle: 문화로 100 is not always a place."""
+        if match["province"] or end > match.end():
+            return True
+        endings = (self.PHRASE_ENDS, self.PLACED, self.LIVING, self.PARTICLE)
+        return any(ending.match(text, end) for ending in endings)

@@ -45,6 +45,8 @@ class KoreanBankAccountRecognizer(NumberRecognizer):
             return HINTED if layout == (4, 4, 4, 4) else LABELLED
         if not 10 <= count <= 16 or self._is_dotted_otherwise(number):
             return None
+        if number.label == "PHONE_NUMBER" and number.digits[0] == "0":
+            return None
         before = max(0, number.start - self.REACH)
         if (
             number.is_near("KR_BANK_ACCOUNT")

@@ -62,6 +62,7 @@ class KoreanDocumentRecognizer(NumberRecognizer):
     )
     CUSTOMS_CODE = re.compile(_ALONE.format(r"[Pp][0-9]{2}[0-9*]{10}"))
     INSURER = re.compile(r"(?:건강|의료) ?보험[^0-9\n]{0,14}번호[^0-9\n]{0,4}$")
+    IPIN_LOGIN = re.compile(r"[a-z][a-z0-9_]{3,39}+(?![A-Z@])")
     VALUES: ClassVar = {
         "KR_CUSTOMS_CODE": re.compile(r"[Pp][ -]?[0-9](?:[ -]?[0-9*]){9,12}"),
         "KR_CI": re.compile(r"(?:[A-Za-z0-9+/_-]|\\/|%2[BbFf]){32,200}+(?:=|%3[Dd]){0,2}"),
@@ -93,6 +94,11 @@ class KoreanDocumentRecognizer(NumberRecognizer):
 
     def read_others(self, page: Page) -> Iterator[Span]:
         yield from labelled_values(page, self.VALUES)
+        for field in page.fields("KR_IPIN"):
+            label = page.text[field.label_start : field.label_end].lower()
+            login = self.IPIN_LOGIN.match(page.text, field.start)
+            if login and label.endswith(("아이디", "계정", "id")):
+                yield Span(*login.span(), "KR_IPIN", LABELLED)
         if not page.has_digits:
             return
         yield from shaped_values(page, self.REGIONAL_LICENSE, "KR_DRIVER_LICENSE", UNMISTAKABLE)

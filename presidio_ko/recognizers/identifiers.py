@@ -21,6 +21,7 @@ from presidio_ko.spans import Span
 
 _CODE = re.compile(
     r"""(?![0-9]{4}[-./][0-9]{2}[-./][0-9]{2}(?![0-9-]))(?=[A-Za-z_-]{0,24}[0-9])(?=[\w*-]{3})
+    (?![0-9]{1,4}(?:k?g|m[lL]|[GT]B)\b)
     [A-Za-z0-9][A-Za-z0-9*]{0,63}+(?:[-_][A-Za-z0-9*]{1,40}+){0,7}+
     (?![년월개명건원자@]|[.,][0-9]{1,3}\b)""",
     re.VERBOSE | re.ASCII,
@@ -32,6 +33,8 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
 
     CODED = ("EMPLOYEE_ID", "SUBSCRIBER_ID", "GENERIC_ID", "DEVICE_SERIAL")
     VALUES: ClassVar = dict.fromkeys(CODED, _CODE)
+    LIST_JOINT = re.compile(r"[\"']?(?: ?[,/·] ?| ?(?:및|와|과|이?랑) )[\"']?")
+    AS_ZEROS = str.maketrans("123456789", "0" * 9)
     LOGIN = re.compile(
         r"@?([A-Za-z0-9_][A-Za-z0-9_*]{1,39}+(?:[.-][A-Za-z0-9_*]{1,30}+){0,3}+)"
         r"(?![@(년월개명자]|://)"
@@ -40,6 +43,7 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
         r"(?:인스타(?:그램)?|트위터|텔레(?:그램)?|카톡|틱톡|스레드|디스코드)[^@\n]{0,10}"
         r"(?<![A-Za-z0-9])@([A-Za-z0-9_](?:[A-Za-z0-9_.]{1,28}[A-Za-z0-9_]))"
     )
+    SSH_LOGIN = re.compile(r"(?:password|publickey) for (?:invalid user )?([\w.-]{2,32}+) from ")
     # A word that no dictionary has: small letters, then digits.
     LOGIN_SHAPE = re.compile(
         r"(?<![A-Za-z0-9_@./-])[a-z][a-z_.]{2,24}+[0-9]{1,8}+[a-z_]{0,12}+(?![A-Za-z0-9@]|[.-]\w)",
@@ -52,7 +56,9 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
     )  # fmt: skip
 
     def judge(self, number: Number, text: str) -> Verdict:
-        if number.label in self.CODED and number.spoken:
+        # Spoken, one digit to a box, or in groups of four as on a card.
+        spaced = set(number.joints) == {" "} and set(number.layout[:-1]) == {4}
+        if number.label in self.CODED and (number.spoken or spaced or number.boxed):
             return number.label, LABEL_ONLY
         if number.label is None and not number.grouped:
             return next(((kind, LIKELY) for kind in self.CODED if kind in number.hints), None)
@@ -60,15 +66,34 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
 
     def read_others(self, page: Page) -> Iterator[Span]:
         text = page.text
-        yield from labelled_values(page, self.VALUES, LABEL_ONLY)
+        read_to = 0
+        cells = {field.start for field in page.fields(*self.CODED) if field.form is Form.CELL}
+        for code in sorted(labelled_values(page, self.VALUES, LABEL_ONLY)):
+            yield code
+            if code.start >= read_to and code.start not in cells:
+                for listed in self._rest_of_list(page, code):
+                    read_to = listed.end
+                    yield listed
         for field in page.fields("USER_ID", BARE_ID):
             if (login := self.LOGIN.match(text, field.start)) and self._is_login(login, field):
                 yield Span(*login.span(1), "USER_ID", HINTED if login[1].isdigit() else LABELLED)
         for match in self.LOGIN_SHAPE.finditer(text) if page.has_digits else ():
             if "USER_ID" in page.hints(*match.span()) or self.ADDRESSED.match(text, match.end()):
                 yield Span(*match.span(), "USER_ID", HINTED)
-        for match in self.HANDLE.finditer(text) if "@" in text else ():
+        handles = self.HANDLE.finditer(text) if "@" in text else ()
+        for match in (*handles, *self.SSH_LOGIN.finditer(text)):
             yield Span(*match.span(1), "USER_ID", HINTED)
+
+    def _rest_of_list(self, page: Page, first: Span) -> Iterator[Span]:
+        """The codes of the same shape that follow: 사번 A1234, A1235."""
+        text, end = page.text, first.end
+        shape = text[first.start : end].translate(self.AS_ZEROS)
+        while (joint := self.LIST_JOINT.match(text, end)) and not page.label_of(joint.end()):
+            code = _CODE.match(text, joint.end())
+            if not code or code[0].translate(self.AS_ZEROS) != shape:
+                return
+            end = code.end()
+            yield first._replace(start=code.start(), end=end)
 
     def _is_login(self, login: re.Match[str], field: Field) -> bool:
         value, text = login[1], login.string

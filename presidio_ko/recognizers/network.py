@@ -47,6 +47,11 @@ class KoreanNetworkRecognizer(NumberRecognizer):
     )
     PORT_AFTER_ADDRESS = re.compile(r"\]?:([0-9]{1,5})(?![0-9])")
     PORT_BEFORE_WORD = re.compile(r"(?<![0-9.])[0-9]{2,5}(?=번? ?포트)")
+    PORT_IN_CONTEXT = re.compile(
+        r"""(?<![A-Za-z])(?:localhost:|(?i:tcp|udp)[ /:])([0-9]{2,5})(?![0-9개건%]|[.,][0-9])
+        |(?<![0-9.])([0-9]{2,5})/(?i:tcp|udp)""",
+        re.VERBOSE,
+    )
     VALUES: ClassVar = {
         "IP_ADDRESS": re.compile(r"[0-9]{1,3}(?:[ ]?[.점][ ]?[0-9*]{1,3}){3}(?![0-9])"),
         "MAC_ADDRESS": re.compile(rf"{_HEX}{{2}}(?:[ :-]?{_HEX}{{2}}){{5}}(?![0-9A-Za-z])"),
@@ -77,6 +82,8 @@ class KoreanNetworkRecognizer(NumberRecognizer):
         yield from shaped_values(page, self.MAC, "MAC_ADDRESS", UNMISTAKABLE)
         if "포트" in page.text:
             yield from shaped_values(page, self.PORT_BEFORE_WORD, "PORT", HINTED)
+        for match in self.PORT_IN_CONTEXT.finditer(page.text):
+            yield Span(*match.span(match.lastindex or 0), "PORT", HINTED)
         for address in (*self._ipv4(page), *self._ipv6(page)):
             yield address
             if port := self.PORT_AFTER_ADDRESS.match(page.text, address.end):

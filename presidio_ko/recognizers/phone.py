@@ -31,6 +31,11 @@ class KoreanPhoneRecognizer(NumberRecognizer):
         (?:[ .-]{0,3}\([0-9]{1,3}\))?(?:[ .-]{0,3}[0-9*]{1,12}){1,5}+""",
         re.VERBOSE,
     )
+    # With commas, or letters for its zeros: typed to get past a filter, or misread by a scanner.
+    DISGUISED = re.compile(
+        r"(?<![A-Za-z0-9-])(?<![0-9],)[0Oo][1lI][0Oo](?:(?:[ .-]|, ?)?[0-9Oo]{4}){2}"
+        r"(?![A-Za-z0-9]|-[0-9])"
+    )
     DIGIT_GROUP = re.compile(r"[0-9*]+")
 
     def read(self, page: Page) -> Iterator[Span]:
@@ -49,6 +54,8 @@ class KoreanPhoneRecognizer(NumberRecognizer):
         if self.SERVICE_LINE.fullmatch(digits):
             return None
         national = self.NATIONAL.fullmatch(digits)
+        if number.layout[:3] == (3, 4, 4) and digits[0] == "0" and number.joints[2:3] == " ":
+            return None  # a phone number and the next one, which are also read apart
         if number.label == "PHONE_NUMBER":
             if national:
                 return VERIFIED if self._is_assigned(digits) else LABELLED
@@ -94,6 +101,11 @@ class KoreanPhoneRecognizer(NumberRecognizer):
         )
 
     def read_others(self, page: Page) -> Iterator[Span]:
+        for match in self.DISGUISED.finditer(page.text) if page.has_digits else ():
+            digits = sum(map(str.isdigit, match[0]))
+            disguised = digits < 11 or match[0].count(",") == 2
+            if digits >= 6 and disguised and not page.is_ruled_out(match.start()):
+                yield Span(*match.span(), "PHONE_NUMBER", HINTED)
         if not page.numbers:
             return
         for match in self.INTERNATIONAL.finditer(page.text):

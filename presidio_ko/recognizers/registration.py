@@ -27,6 +27,7 @@ class KoreanRegistrationRecognizer(NumberRecognizer):
     # Registry offices number companies by kind: 11 is a stock company, 14 a limited one.
     COMPANY_KINDS = ("11", "12", "13", "14", "15", "21", "22", "31", "32", "71")
     SECOND_HALF = re.compile("(?:[뒷뒤] ?(?:자리|번호)|뒤에?)[는가은 :]{0,3}$")
+    PROPRIETOR = re.compile("사업자[는가 :(]{0,3}$")
     MILLISECOND_CLOCKS = ("15", "16", "17", "18")
 
     def judge(self, number: Number, text: str) -> Verdict:
@@ -41,7 +42,7 @@ class KoreanRegistrationRecognizer(NumberRecognizer):
         if number.layout in self.LAYOUTS:
             return self._thirteen_digits(number)
         if len(digits) == 10:
-            return self._business(number)
+            return self._business(number, text)
         if number.layout == (7,) and self.SECOND_HALF.search(
             text, max(0, number.start - 12), number.start
         ):
@@ -82,13 +83,15 @@ class KoreanRegistrationRecognizer(NumberRecognizer):
             return None
         return self._holder(number), POSSIBLE
 
-    def _business(self, number: Number) -> Verdict:
+    def _business(self, number: Number, text: str) -> Verdict:
         checked = checksums.passes_business_check(number.digits)
         if number.layout == (3, 2, 5):
             if number.is_near("KR_BRN") or checked:
                 return "KR_BRN", UNMISTAKABLE
             return ("KR_BRN", LIKELY) if number.dashed else None
-        return ("KR_BRN", HINTED) if number.is_near("KR_BRN") and number.digits[0] != "0" else None
+        named = self.PROPRIETOR.search(text, max(0, number.start - 6), number.start)
+        hinted = number.is_near("KR_BRN") or (named and not number.grouped)
+        return ("KR_BRN", HINTED) if hinted and number.digits[0] != "0" else None
 
     def _miscounted(self, number: Number) -> Verdict:
         """A birth date and a sex digit, with the rest cut short, masked or mistyped."""
