@@ -32,6 +32,8 @@ class Error(BaseModel):
 async def error_response(request: Request, error: Exception) -> Json:
     headers: Mapping[str, str] | None = None
     match error:
+        case HTTPException(__cause__=UnicodeDecodeError()):
+            status, message = 400, "The body is not UTF-8. Send it as UTF-8."
         case HTTPException():
             status, message, headers = error.status_code, error.detail, error.headers
         case RequestValidationError():
@@ -59,6 +61,8 @@ def _refusal_of_body(route: str, error: RequestValidationError) -> tuple[int, st
     if first["type"] == "value_error":
         reason = first["msg"].removeprefix("Value error, ")
     elif first["type"] == "json_invalid" or len(first["loc"]) == 1:
+        if route.startswith("/v1/"):
+            return 400, "Send a JSON object, with 'Content-Type: application/json'."
         return 500 if route == "/analyze" else 400, "Invalid request json"
     elif first["type"] == "extra_forbidden":
         reason = "The request has an unknown field. See /openapi.json."

@@ -104,6 +104,16 @@ def test_malformed_json_is_refused(plain, body):
     assert (response.status_code, list(response.json())) == (400, ["error"])
 
 
+@pytest.mark.parametrize(
+    ("encoding", "headers", "cause"), [("cp949", JSON, "not UTF-8"), ("utf-8", {}, "Content-Type")]
+)
+def test_a_body_that_is_sent_wrongly_is_told_why(plain, encoding, headers, cause):
+    body = f'{{"text": "{TEXT}"}}'.encode(encoding)
+    response = plain.post("/v1/anonymize", content=body, headers=headers)
+    assert response.status_code == 400
+    assert cause in response.json()["error"]
+
+
 def test_openapi_is_served_and_no_docs_page(plain):
     paths = plain.get("/openapi.json").json()["paths"]
     assert {"/analyze", "/deanonymize", "/v1/anonymize", "/v1/restore"} <= paths.keys()
