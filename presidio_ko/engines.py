@@ -47,7 +47,7 @@ def add_korean(
 
     recognizer = _recognizer(model, entities, threads)
     registry = analyzer.registry
-    others = [each for each in registry.recognizers if type(each) is not type(recognizer)]
+    others = [each for each in registry.recognizers if not isinstance(each, type(recognizer))]
     registry.recognizers = [*others, recognizer]
     if LANGUAGE not in analyzer.nlp_engine.get_supported_languages():
         analyzer.nlp_engine = WithKorean(analyzer.nlp_engine)

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
+from html import unescape
 from urllib.parse import unquote
 
 _ONE_FOR_ONE = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width ASCII
-    **dict.fromkeys(map(ord, "‐‑‒–—―−⁃﹘﹣⸺⸻˗"), ord("-")),
+    **dict.fromkeys(map(ord, "‐‑‒–—―−⁃﹘﹣⸺⸻˗➖"), ord("-")),
     **dict.fromkeys([0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], ord(" ")),
     **dict.fromkeys([0x00, 0x3164, 0xFFA0], ord(" ")),  # NUL and the Hangul fillers
     **dict.fromkeys([0x0B, 0x0C, 0x85, 0x2028, 0x2029], ord("\n")),
@@ -25,9 +26,12 @@ _REWRITTEN = re.compile(
         | [가-힣][\u11a8-\u11c2] | [A-Za-z][\u0300-\u036f]{{1,3}})
     | (?P<dash>(?<=[0-9])[ㅡ─ー](?=[ ]?[0-9]) | (?<=[0-9][ ])[ㅡ─ー](?=[ ]?[0-9]))
     | (?P<percent>%[Ee][A-Da-d](?:%[89ABab][0-9A-Fa-f]){{2}} | (?<=[A-Za-z0-9])%40(?=[A-Za-z])
-        | (?<=%[89ABab][0-9A-Fa-f])%20)
-    | (?P<escape>\\u(?:[A-Ca-c][0-9A-Fa-f]|[Dd][0-7])[0-9A-Fa-f]{{2}})
-    | (?P<line_break>\\[nrt](?=[0-9가-힣\\]))
+        | (?<=%[89ABab][0-9A-Fa-f])%20
+        | (?<=[0-9])%(?:2[Dd]|20(?=[0-9]{{3}}))(?=[0-9]) | %2[Bb](?=82))
+    | (?P<escape>\\u(?:(?:[A-Ca-c][0-9A-Fa-f]|[Dd][0-7])[0-9A-Fa-f]{{2}}|00(?:40|2[BDbd])))
+    | (?P<reference>&\#(?:4[4-9][0-9]{{3}}|5[0-4][0-9]{{3}}|55[01][0-9]{{2}}|64|45
+        |[Xx](?:[A-Ca-c][0-9A-Fa-f]|[Dd][0-7])[0-9A-Fa-f]{{2}});)
+    | (?P<line_break>\\[nrt](?=[0-9가-힣\\]|[A-Za-z0-9_.+-]{{1,64}}@) | (?<=[가-힣.,!?])\\n)
     """,
     re.VERBOSE,
 )
@@ -44,6 +48,8 @@ def _rewrite(match: re.Match[str]) -> str:
             return unquote(found)
         case "escape":
             return chr(int(found[2:], 16))
+        case "reference":
+            return unescape(found)
         case "line_break":
             return "\t" if found[1] == "t" else "\n"
     return ""
@@ -52,7 +58,7 @@ def _rewrite(match: re.Match[str]) -> str:
 class Folded:
     """`text` in NFC Hangul, with ASCII forms, plain dashes and spaces, and nothing invisible.
 
-    Hangul that a log holds percent-encoded or as `\\uXXXX` is decoded as well.
+    Hangul, @ and dashes are decoded from `%XX`, `\\uXXXX` and `&#NNNNN;`, as logs hold them.
     """
 
     def __init__(self, original: str) -> None:

@@ -54,7 +54,9 @@ class FoldingRecognizer(EntityRecognizer):
         self, texts: Sequence[str], entities: Collection[str] | None = None
     ) -> list[list[Span]]:
         """For each text, its findings in order, none overlapping. Any failure is an error."""
-        wanted = frozenset(entities or self.get_supported_entities())
+        wanted = frozenset(resolve_entities(entities or self.get_supported_entities()))
+        if isinstance(texts, str):
+            raise InputError("Give several texts here, such as a list, and not one string.")
         for text in texts:
             _check_text(text)
         try:

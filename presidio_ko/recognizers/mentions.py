@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator
 from presidio_ko.korean.words import is_mention
 from presidio_ko.spans import Span
 
-# A doubtful name is not spread, since that would multiply a false hit.
-_SURE_ENOUGH = 0.8
 _MENTION_SCORE = 0.6
 _LONGEST_NAME = 40
 _FULL_NAME = re.compile("[가-힣]{3}|(?:남궁|황보|제갈|선우|독고|사공|서문)[가-힣]{2}")
@@ -20,7 +18,7 @@ def other_mentions(text: str, found: Iterable[Span]) -> Iterator[Span]:
     names = {
         form
         for span in found
-        if span.entity_type == "PERSON" and span.score >= _SURE_ENOUGH
+        if span.entity_type == "PERSON"
         for form in _forms(text[span.start : span.end])
     }
     if not names:
@@ -40,4 +38,7 @@ def _forms(name: str) -> list[str]:
         name = name.replace(" ", "")
     if not (3 if name.isascii() else 2) <= len(name) <= _LONGEST_NAME:
         return []
+    if name.isascii() and " " in name:
+        parts = [part for part in name.title().split() if part.isalpha() and len(part) > 3]
+        return [name, name.upper(), name.title(), name.lower(), *parts]
     return [name, name[-2:]] if _FULL_NAME.fullmatch(name) else [name]

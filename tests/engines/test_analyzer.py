@@ -102,6 +102,7 @@ def test_findings_do_not_depend_on_batches_or_threads(analyzer):
         ("김하늘 앞. 하늘이 맑다", "김하늘", ["김하늘"]),
         ("이민정 앞. 이민정책", "이민정", ["이민정"]),
         ("봉 미 란 (인) 봉미란은", "봉 미 란", ["봉미란"]),
+        ("Kim Minsu, KIM MINSU, Minsu, Kimchi", "Kim Minsu", ["Kim Minsu", "KIM MINSU", "Minsu"]),
         ("Mark 앞. Market, Mark가", "Mark", ["Mark", "Mark"]),
     ],
 )
@@ -202,3 +203,7 @@ def test_onnxruntime_reports_nothing(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     run_python("import presidio_ko; presidio_ko.create_analyzer()")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_anonymizing_a_removed_secret_again_changes_nothing(analyzer):
+    assert found(analyzer, "비밀번호: [REMOVED]") == []

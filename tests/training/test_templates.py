@@ -12,7 +12,9 @@ HELD_OUT = [template for part in read_templates(held_out=True) for template in p
 
 def test_every_slot_is_closed_and_of_a_known_kind():
     kinds = "|".join([*ENTITY_OF_KIND, *SHAPED_KINDS])
-    without_slots = (re.sub(rf"\{{(?:{kinds})(?::[^{{}}\n]+)?\}}", "", t) for t in TRAINED + HELD_OUT)
+    without_slots = (
+        re.sub(rf"\{{(?:{kinds})(?::[^{{}}\n]+)?\}}", "", t) for t in TRAINED + HELD_OUT
+    )
     assert [rest for rest in without_slots if re.search(r"\{[a-z]+:[^ ]", rest)] == []
 
 
