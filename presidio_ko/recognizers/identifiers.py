@@ -82,7 +82,7 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
                 yield Span(*match.span(), "USER_ID", HINTED)
         handles = self.HANDLE.finditer(text) if "@" in text else ()
         for match in (*handles, *self.SSH_LOGIN.finditer(text)):
-            yield Span(*match.span(1), "USER_ID", HINTED)
+            yield Span(match.start(1), match.end(1), "USER_ID", HINTED)
 
     def _rest_of_list(self, page: Page, first: Span) -> Iterator[Span]:
         """The codes of the same shape that follow: 사번 A1234, A1235."""
