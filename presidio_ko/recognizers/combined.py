@@ -12,6 +12,9 @@ from presidio_ko.recognizers.model import KoreanModelRecognizer
 from presidio_ko.recognizers.rules import KoreanRulesRecognizer
 from presidio_ko.spans import Span
 
+# Text that we have anonymized may come back: 비밀번호: <SECRET> holds no password.
+_OUR_MARKS = frozenset(["[REMOVED]", *(f"<{name}>" for name in ENTITIES)])
+
 
 class KoreanPiiRecognizer(FoldingRecognizer):
     """Presidio settles no overlaps between recognizers, so ours run as this one."""
@@ -56,5 +59,6 @@ class KoreanPiiRecognizer(FoldingRecognizer):
             page = Page(text)
             ruled = [span for span in self._rules.read(page) if span.entity_type in entities]
             spans = [*ruled, *reconciled(guesses, ruled, page)]
+            spans = [s for s in spans if text[max(0, s.start - 1) : s.end + 1] not in _OUR_MARKS]
             found.append([*spans, *other_mentions(text, spans)])
         return found

@@ -34,8 +34,7 @@ class KoreanSecretRecognizer(RuleRecognizer):
     QUOTED = re.compile(r"""(?<=")[^"\n]{3,4096}+(?=")|(?<=')[^'\n]{3,4096}+(?=')""")
     UNQUOTED = re.compile(r"""(?:(?!&\w{1,20}=|</)[!#-&(-+\--:<-{}~])++""")
     PLACEHOLDER = re.compile(
-        r"[*xX.#_-]+|[$%]?[{<(].*|\$[A-Z_]+|\[REMOVED\]?"
-        r"|(?i:null|none|nil|true|false|undefined|string|required)"
+        r"[*xX.#_-]+|[$%]?[{<(].*|\$[A-Z_]+|(?i:null|none|nil|true|false|undefined|string|required)"
     )
     CODE = re.compile(r"[A-Za-z_]+(?:\.[A-Za-z_]+)*[(\[]|[a-z][A-Za-z]*(?:\.[A-Za-z_]+)+$|->")
     COUNTED = re.compile(r"[자회개년월분초원명]|일(?!치)")

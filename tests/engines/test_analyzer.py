@@ -205,5 +205,5 @@ def test_onnxruntime_reports_nothing(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_anonymizing_a_removed_secret_again_changes_nothing(analyzer):
-    assert found(analyzer, "비밀번호: [REMOVED]") == []
+def test_anonymizing_our_marks_again_changes_nothing(analyzer):
+    assert found(analyzer, "비밀번호: [REMOVED], 아이디: <USER_ID>, 담당자 <PERSON> 님") == []
