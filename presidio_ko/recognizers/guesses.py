@@ -18,7 +18,7 @@ def reconciled(guesses: Iterable[Span], ruled: Iterable[Span], page: Page) -> It
     firm = settle((span for span in ruled if span.entity_type != "DATE_TIME"), text)
     ends = [span.end for span in firm]
     for guess in guesses:
-        if text[guess.start].isascii() and page.is_ruled_out(guess.start):
+        if _is_no_personal_data(guess, page):
             continue
         overlapping = []
         index = bisect_right(ends, guess.start)
@@ -26,6 +26,19 @@ def reconciled(guesses: Iterable[Span], ruled: Iterable[Span], page: Page) -> It
             overlapping.append(firm[index])
             index += 1
         yield from _remainders(guess, overlapping, text) if overlapping else [guess]
+
+
+def _is_no_personal_data(guess: Span, page: Page) -> bool:
+    """An order number by its label, or a word of a log such as os=android taken for a login."""
+    start, value = guess.start, page.text[guess.start : guess.end]
+    if value[0].isascii() and page.is_ruled_out(start):
+        return True
+    return (
+        guess.entity_type == "USER_ID"
+        and page.text.endswith(("=", '"'), 0, start)
+        and not any(map(str.isdigit, value))
+        and "USER_ID" not in page.hints(start, guess.end)
+    )
 
 
 def _remainders(guess: Span, firm: list[Span], text: str) -> Iterator[Span]:

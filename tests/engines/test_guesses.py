@@ -21,6 +21,8 @@ ADDRESS = "대전 서구 둔산로 100"
             "PERSON",
             [("한도윤", "PERSON"), ("010-2345-6789", "PHONE_NUMBER")],
         ),
+        ('{"event":"cart_emptied"}', "cart_emptied", "USER_ID", []),
+        ("by=fox77", "fox77", "USER_ID", [("fox77", "USER_ID")]),
         ("주문번호: REF1234567", "REF1234567", "SECRET", []),
         (
             "나는 1991년 5월 2일",
