@@ -28,7 +28,7 @@ def one(deid, record):
         ("FULL_NAME", "Nguyen Van An", "<PERSON>"),
         ("담당자", "박도윤", "<PERSON>"),
         ("휴대폰", 1023456789, "<PHONE_NUMBER>"),
-        ("휴대폰", "2345-6789 (오후만)", "<PHONE_NUMBER> (오후만)"),
+        ("휴대폰", "2345-6789 (자택)", "<PHONE_NUMBER> (자택)"),
         ("휴대폰", "010-2345-6789 / 02-345-6789", "<PHONE_NUMBER> / <PHONE_NUMBER>"),
         ("연락처", "sky@example.com", "<EMAIL_ADDRESS>"),
         ("rrn", "9.00101E+12", "<KR_RRN>"),
