@@ -6,15 +6,18 @@ from pathlib import Path
 from random import Random
 
 from presidio_ko.korean.words import ordinary_words
-from training.klue import read_klue
-from training.nouns import Nouns
-from training.real_lines import read_real_lines
+from training.klue import entity_forms, read_klue
+from training.morphemes import Morphemes
+from training.real_lines import read_real_lines, read_unlabelled
 from training.sample import Piece, Sample
 from training.templates import fill, read_templates, written_values
 from training.values import Values
 
 _KLUE_PER_EPOCH = 2000
 _REAL_LINES_PER_EPOCH = 2500
+_UNLABELLED_PER_EPOCH = {"nsmc": 4000, "3i4k": 1500, "stylekqc": 1000, "petitions": 1500}
+_NAME_KINDS = ("name", "given", "foreign", "place", "agency", "team", "school", "unit")
+_STOP = Piece(".")
 _LATIN_WORD = re.compile(r"\b[A-Za-z]{3,16}\b", re.ASCII)
 _UNLABELLED_IN_WORDS = ("LOCATION", "ORGANIZATION", "POSITION", "SENSITIVE_ATTRIBUTE")
 
@@ -23,7 +26,11 @@ class Corpus:
     def __init__(self, data: Path) -> None:
         self._lines, self._documents = read_templates()
         self._values = Values(data, written_values(self._lines + self._documents))
-        self._nouns = Nouns(data, self._values.pools["given"] + self._values.pools["name"])
+        names = entity_forms(data, "PS", "OG", "LC").union(
+            *(self._values.pools[kind] for kind in _NAME_KINDS)
+        )
+        self._morphemes = Morphemes({name for name in names if len(name) > 1})
+        self._unlabelled = {name: read_unlabelled(data, name) for name in _UNLABELLED_PER_EPOCH}
         self._klue = read_klue(data)
         docs = (data / "text" / "react-docs.txt").read_text(encoding="utf-8")
         self._latin_words = sorted(
@@ -35,12 +42,16 @@ class Corpus:
     def epoch(self, random: Random) -> list[Sample]:
         lines = [fill(line, self._values, random) for line in self._lines]
         lines += self._corrected + random.sample(self._plain, _REAL_LINES_PER_EPOCH)
-        lines = [self._nouns.swapped_into(s, random) if random.random() < 0.3 else s for s in lines]
         lines += [self._renamed(s, random) for s in random.sample(self._klue, _KLUE_PER_EPOCH)]
+        lines = self._morphemes.analysed(lines, random, swap=0.6)
+        for source, count in _UNLABELLED_PER_EPOCH.items():
+            texts = random.sample(self._unlabelled[source], count)
+            lines += self._morphemes.partly_labelled(texts, random)
         lines += [self._bare_value(random) for _ in range(300)]
         lines += [self._bare_word(random) for _ in range(700)]
         random.shuffle(lines)
         samples = [fill(document, self._values, random) for document in self._documents]
+        samples = self._morphemes.analysed(samples, random, swap=0.3)
         samples += _partly_joined([_roughened(line, random) for line in lines], random)
         random.shuffle(samples)
         return samples
@@ -90,9 +101,9 @@ def _roughened(sample: Sample, random: Random) -> Sample:
             for piece in pieces
         ]
     last = pieces[-1]
-    if last.entity is None and random.random() < 0.15:
-        marked = last.text.endswith((".", "?", "!"))
-        pieces = [*pieces[:-1], last._replace(text=last.text[:-1] if marked else last.text + ".")]
+    if random.random() < 0.15:
+        marked = last.entity is None and last.text.endswith((".", "?", "!"))
+        pieces = [*pieces[:-1], last._replace(text=last.text[:-1])] if marked else [*pieces, _STOP]
     return Sample(pieces)
 
 

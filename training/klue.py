@@ -16,10 +16,14 @@ _COMMON_NOUNS = re.compile("경찰|검찰|정부|법원|군|재판부|해경|소
 _ANONYMOUS = re.compile(r"[A-Z]|.{1,2} ?모")
 
 
-def read_klue(data: Path) -> list[Sample]:
+def entity_forms(data: Path, *label_prefixes: str) -> set[str]:
     with (data / "train" / "entity-forms.tsv").open(encoding="utf-8") as file:
         forms = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        places = {row["form"] for row in forms if row["label"].startswith("LCP_")}
+        return {row["form"] for row in forms if row["label"].startswith(label_prefixes)}
+
+
+def read_klue(data: Path) -> list[Sample]:
+    places = entity_forms(data, "LCP_")
     with (data / "train" / "klue-ner.jsonl").open(encoding="utf-8") as file:
         rows = [json.loads(line) for line in file]
     samples = []

@@ -56,6 +56,10 @@ def read_real_lines(data: Path) -> tuple[list[Sample], list[Sample]]:
     )
 
 
+def read_unlabelled(data: Path, source: str) -> list[str]:
+    return [p.read(data) for p in sentences(data, source) if 5 <= p.end - p.start <= 150]
+
+
 def _labelled(text: str, spans: str) -> Sample:
     pieces, position = [], 0
     for span in spans.split():

@@ -17,6 +17,12 @@ ENTITY_OF_KIND = {
 }
 ENTITY_TYPES = tuple(dict.fromkeys(ENTITY_OF_KIND.values()))
 TAGS = ("O", *(f"{part}-{entity}" for entity in ENTITY_TYPES for part in "BIES"))
+# Kiwi's tags, which the model learns on the side.
+PARTS_OF_SPEECH = (
+    *("NNG", "NNP", "NNB", "NR", "NP", "VV", "VA", "VX", "VCP", "VCN", "MM", "MAG", "MAJ", "IC"),
+    *("JKS", "JKC", "JKG", "JKO", "JKB", "JKV", "JKQ", "JX", "JC", "EP", "EF", "EC", "ETN", "ETM"),
+    *("XPN", "XSN", "XSV", "XSA", "XSM", "XR"),
+)
 
 
 class Piece(NamedTuple):
@@ -28,6 +34,7 @@ class Piece(NamedTuple):
     text: str
     entity: str | None = None
     maybe: tuple[str, ...] = ()
+    part_of_speech: str | None = None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from presidio_ko import ConfigurationError, Deidentifier, DetectionError
 from presidio_ko.cli import app
 from presidio_ko.ner.convert import convert_model
 from presidio_ko.ner.lookup import BUNDLED
+from training.dequantize import dequantize
 
 
 def tiny_checkpoint(folder, architecture, head=transformers.AutoModelForTokenClassification):
@@ -62,3 +63,11 @@ def test_converts_a_hub_model(tmp_path):
     assert (tmp_path / "model.int8.onnx").stat().st_size < 120e6
     masked = Deidentifier(model=tmp_path).anonymize("Yesterday Laura Bennett flew to Lisbon.")
     assert masked.text == "Yesterday <PERSON> flew to <LOCATION>."
+
+
+def test_the_bundled_model_becomes_a_checkpoint_and_itself_again(tmp_path):
+    dequantize(BUNDLED, tmp_path / "checkpoint")
+    convert_model(str(tmp_path / "checkpoint"), tmp_path / "model")
+    text = "어제 박서준 씨가 목포에서 전화했습니다."
+    expected = "어제 <PERSON> 씨가 <LOCATION>에서 전화했습니다."
+    assert Deidentifier(model=tmp_path / "model").anonymize(text).text == expected
