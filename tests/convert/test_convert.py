@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 pytest.importorskip("optimum", reason="needs the 'convert' extra")
@@ -10,7 +14,6 @@ from presidio_ko import ConfigurationError, Deidentifier, DetectionError
 from presidio_ko.cli import app
 from presidio_ko.ner.convert import convert_model
 from presidio_ko.ner.lookup import BUNDLED
-from training.dequantize import dequantize
 
 
 def tiny_checkpoint(folder, architecture, head=transformers.AutoModelForTokenClassification):
@@ -66,7 +69,8 @@ def test_converts_a_hub_model(tmp_path):
 
 
 def test_the_bundled_model_becomes_a_checkpoint_and_itself_again(tmp_path):
-    dequantize(BUNDLED, tmp_path / "checkpoint")
+    command = [sys.executable, "-m", "training.dequantize", BUNDLED, tmp_path / "checkpoint"]
+    subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
     convert_model(str(tmp_path / "checkpoint"), tmp_path / "model")
     text = "어제 박서준 씨가 목포에서 전화했습니다."
     expected = "어제 <PERSON> 씨가 <LOCATION>에서 전화했습니다."
