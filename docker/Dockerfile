@@ -18,7 +18,6 @@ RUN /opt/presidio-ko/bin/pip install --no-deps /source \
 FROM ${BASE}
 # A new named volume at /data takes this owner.
 RUN install -d -o 10001 -g 10001 /data
-# onnxruntime reports to Microsoft unless told not to.
 ENV PATH=/opt/presidio-ko/bin:$PATH \
     HOME=/tmp \
     LANG=C.UTF-8 \

@@ -17,9 +17,11 @@ services:
       PRESIDIO_KO_POLICY: rag
       PRESIDIO_KO_VAULT: postgresql://presidio_ko@postgres/presidio_ko
       PRESIDIO_KO_KEY_FILE: /run/secrets/master_key
-      PRESIDIO_KO_API_KEYS: /run/secrets/api_keys
+      PRESIDIO_KO_API_KEYS: /run/clients/api-keys
       PGPASSFILE: /run/secrets/pgpass
-    secrets: [master_key, api_keys, pgpass]
+    secrets: [master_key, pgpass]
+    # A folder: a mounted file would stay the old one after an editor replaces it to revoke a key.
+    volumes: ["./secrets/clients:/run/clients:ro"]
     depends_on:
       postgres: {condition: service_healthy}
 
@@ -46,6 +48,5 @@ volumes:
 
 secrets:
   master_key: {file: secrets/master.key}
-  api_keys: {file: secrets/api-keys}
   pgpass: {file: secrets/pgpass}
   postgres_password: {file: secrets/postgres-password}

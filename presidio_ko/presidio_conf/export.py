@@ -28,6 +28,8 @@ def export_configuration(folder: Path, bases: Sequence[Path], tell: Tell) -> Pat
     else:
         content = (files("presidio_ko") / "conf" / "analyzer.yaml").read_bytes()
 
+    if target.exists() and any(map(target.samefile, bases)):
+        raise ConfigurationError(f"{target} is one of your --base files. Name another folder.")
     if target.exists() and target.read_bytes() != content:
         raise ConfigurationError(f"{target} exists and differs. Remove it, or name another folder.")
     folder.mkdir(parents=True, exist_ok=True)

@@ -190,6 +190,12 @@ def test_an_export_as_the_base_changes_only_the_folder(export, save, english_nlp
     )
 
 
+def test_a_base_is_never_the_target(export):
+    path = export()
+    with pytest.raises(ConfigurationError, match="one of your --base files"):
+        export(path)
+
+
 def test_an_edited_file_is_not_overwritten(export):
     path = export()
     assert export() == path
