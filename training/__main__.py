@@ -16,7 +16,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="folder with train/, text/ and gazetteers/")
     parser.add_argument("run", type=Path, help="folder for the checkpoint and the ONNX model")
     parser.add_argument("--start", type=Path, help="checkpoint to continue from")
-    parser.add_argument("--steps", type=int, default=5300)
+    parser.add_argument("--steps", type=int, default=9300)
     parser.add_argument("--rate", type=float, default=1.5e-4)
     parser.add_argument("--layers", type=int, default=8)
     parser.add_argument("--seed", type=int, default=1)

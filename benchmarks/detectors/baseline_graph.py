@@ -82,8 +82,8 @@ class _Encoder:
 
     def _add_and_normalize(self, value: str, residual: str) -> str:
         gain = self._weight(np.ones(_HIDDEN, np.float32))
-        inputs = (value, residual, gain, self._random(_HIDDEN), self._random(_HIDDEN))
-        return self._node("SkipLayerNormalization", *inputs, domain=_FUSED, epsilon=1e-12)
+        total = self._node("Add", self._node("Add", self._random(_HIDDEN), value), residual)
+        return self._node("LayerNormalization", total, gain, self._random(_HIDDEN), epsilon=1e-12)
 
     def _product(self, value: str, rows: int, columns: int) -> str:
         blocks = (columns, rows // _BLOCK_SIZE)

@@ -22,6 +22,8 @@ def quantize(source: Path, target: Path, *, heads: int, hidden_size: int) -> Non
     # The plain Attention and EmbedLayerNormalization operators would keep fp32 weights inside.
     options.use_multi_head_attention = True
     options.enable_embed_layer_norm = False
+    # On a CPU, Add and LayerNormalization are faster than the operator that joins them.
+    options.enable_skip_layer_norm = False
     model = optimize_model(str(source), "bert", heads, hidden_size, options, opt_level=0).model
     _quantize_embeddings(model.graph)
     quantizer = MatMulNBitsQuantizer(

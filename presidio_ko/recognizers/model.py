@@ -21,10 +21,10 @@ _PUNCTUATION = " \t\r\n.,:;!?/|\"'‘’“”·"
 class KoreanModelRecognizer(FoldingRecognizer):
     ENTITIES = tuple(ENTITIES)
     # A missed name is a leak, so names get the benefit of the doubt.
-    LEAST_SCORE = 0.7
-    LEAST_SCORE_OF: ClassVar = {"ORGANIZATION": 0.8, "SECRET": 0.9, "DATE_OF_BIRTH": 0.9}
+    LEAST_SCORE = 0.6
+    LEAST_SCORE_OF: ClassVar = {"ORGANIZATION": 0.7, "SECRET": 0.9, "DATE_OF_BIRTH": 0.9}
     # 하늘 and 보람 are names, but far more often not.
-    LEAST_SCORE_OF_ORDINARY_WORD = 0.95
+    LEAST_SCORE_OF_ORDINARY_WORD = 0.9
 
     def __init__(
         self,
