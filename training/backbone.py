@@ -52,9 +52,13 @@ def build_backbone(samples: Sequence[Sample], layers: int, folder: Path) -> None
     model.set_input_embeddings(torch.nn.Embedding.from_pretrained(vectors, freeze=False))
     model.config.update({"vocab_size": len(vocabulary), "pad_token_id": _SPECIAL.index("<pad>")})
     model.save_pretrained(folder)
+    save_tokenizer(_tokenizer(vocabulary), WINDOW, folder)
+
+
+def save_tokenizer(tokenizer: Tokenizer, window: int, folder: Path) -> None:
     PreTrainedTokenizerFast(
-        tokenizer_object=_tokenizer(vocabulary),
-        model_max_length=WINDOW,
+        tokenizer_object=tokenizer,
+        model_max_length=window,
         pad_token="<pad>",
         model_input_names=["input_ids", "attention_mask"],
     ).save_pretrained(folder)

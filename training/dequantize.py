@@ -11,9 +11,11 @@ import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
-from transformers import BertConfig, BertForTokenClassification, PreTrainedTokenizerFast
+from tokenizers import Tokenizer
+from transformers import BertConfig, BertForTokenClassification
 
 from presidio_ko.ner.lookup import NETWORK_NAMES, OUR_SECTION
+from training.backbone import save_tokenizer
 
 _WORDS = "bert.embeddings.word_embeddings.weight"
 _ZERO_POINT = 128
@@ -26,12 +28,7 @@ def dequantize(model: Path, checkpoint: Path) -> None:
     weights = dict(_weights(onnx.load(model / NETWORK_NAMES[0]).graph))
     network.load_state_dict({name: torch.tensor(weights[name]) for name in network.state_dict()})
     network.save_pretrained(checkpoint)
-    PreTrainedTokenizerFast(
-        tokenizer_file=str(model / "tokenizer.json"),
-        model_max_length=window,
-        pad_token="<pad>",
-        model_input_names=["input_ids", "attention_mask"],
-    ).save_pretrained(checkpoint)
+    save_tokenizer(Tokenizer.from_file(str(model / "tokenizer.json")), window, checkpoint)
 
 
 def _weights(graph: onnx.GraphProto) -> Iterator[tuple[str, np.ndarray]]:

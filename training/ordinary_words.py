@@ -4,11 +4,12 @@ It holds the stems of two to four syllables that public text often uses with a p
 names of people.
 """
 
-import csv
 import re
 import sys
 from collections import Counter
 from pathlib import Path
+
+from training.klue import entity_forms
 
 _TARGET = Path(__file__).parents[1] / "presidio_ko" / "korean" / "ordinary_words.txt"
 _WORD = re.compile(
@@ -23,9 +24,7 @@ def main(data: Path) -> None:
         # Film reviews are full of actors' names.
         if path.stem != "nsmc":
             counts.update(_WORD.findall(path.read_text(encoding="utf-8")))
-    with (data / "train" / "entity-forms.tsv").open(encoding="utf-8") as file:
-        forms = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        people = {row["form"] for row in forms if row["label"] == "PS_NAME" and row["form"][2:]}
+    people = {form for form in entity_forms(data, "PS_NAME") if form[2:]}
     words = sorted(w for w, count in counts.items() if count >= _LEAST_COUNT and w not in people)
     _TARGET.write_text("\n".join(words) + "\n", encoding="utf-8")
 
