@@ -7,10 +7,12 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from presidio_ko._support.version import __version__ as __version__
+
 if TYPE_CHECKING:
+    from presidio_ko.deidentifier import Deidentifier
     from presidio_ko.engines import add_korean, create_analyzer, register
     from presidio_ko.errors import ConfigurationError, DetectionError, InputError, PresidioKoError
-    from presidio_ko.pipeline import Deidentifier
     from presidio_ko.policy import Policy
     from presidio_ko.runs.files import analyze_files, anonymize_files, restore_files
     from presidio_ko.search import SearchIndex
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
 # That thread also makes a forked worker hang on exit.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-__version__ = "0.1.0"
 __all__ = [
     "ConfigurationError",
     "Deidentifier",
@@ -44,7 +45,7 @@ __all__ = [
 
 _MODULE_OF = {
     "ConfigurationError": "errors",
-    "Deidentifier": "pipeline",
+    "Deidentifier": "deidentifier",
     "DetectionError": "errors",
     "InputError": "errors",
     "Policy": "policy",

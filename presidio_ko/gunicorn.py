@@ -7,7 +7,7 @@ gunicorn imports this before it forks, and reads any name here that is one of it
 
 from importlib.util import find_spec
 
-from presidio_ko import settings
+from presidio_ko._support import settings
 from presidio_ko.engines import register
 
 register()

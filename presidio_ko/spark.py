@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
+from presidio_ko._support.extras import require_extra
+from presidio_ko._support.validation import unknown
+from presidio_ko.deidentifier import Deidentifier
 from presidio_ko.entities import resolve_entities
 from presidio_ko.errors import ConfigurationError, InputError, PresidioKoError
-from presidio_ko.extras import require_extra
 from presidio_ko.operators.directory_access import read_current
-from presidio_ko.pipeline import Deidentifier
 from presidio_ko.policy import Policy
-from presidio_ko.validation import unknown
 from presidio_ko.vault.vault import DEFAULT_TENANT, Vault
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from onnx import numpy_helper
 from tokenizers import Tokenizer
 from transformers import BertConfig, BertForTokenClassification
 
-from presidio_ko.ner.lookup import NETWORK_NAMES, OUR_SECTION
+from presidio_ko.ner.model_files import NETWORK_NAMES, OUR_SECTION
 from training.backbone import save_tokenizer
 
 _WORDS = "bert.embeddings.word_embeddings.weight"

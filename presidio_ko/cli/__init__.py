@@ -5,8 +5,18 @@ from typing import Annotated
 
 import typer
 
-from presidio_ko import __version__
-from presidio_ko.cli import audit, compare, conf, documents, evaluate, keys, model, serve, vault
+from presidio_ko._support.version import __version__
+from presidio_ko.cli import (
+    audit,
+    compare,
+    conf,
+    documents,
+    evaluate,
+    keys,
+    model,
+    serve,
+    vault_commands,
+)
 from presidio_ko.errors import PresidioKoError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -16,7 +26,7 @@ app.command()(documents.restore)
 app.command()(evaluate.evaluate)
 app.command()(compare.compare)
 app.add_typer(keys.app, name="keys")
-app.add_typer(vault.app, name="vault")
+app.add_typer(vault_commands.app, name="vault")
 app.add_typer(audit.app, name="audit")
 app.add_typer(conf.app, name="conf")
 app.add_typer(model.app, name="model")

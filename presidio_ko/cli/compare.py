@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from presidio_ko._support.extras import require_extra
 from presidio_ko.cli import options
 from presidio_ko.errors import ConfigurationError
-from presidio_ko.extras import require_extra
 
 if TYPE_CHECKING:
     from presidio_ko.evaluation.comparison_tables import Table
@@ -103,10 +103,10 @@ def _check_outputs(
 
 
 def _report(outcomes: "list[Outcome]", jsonl: Path | None, html: Path | None) -> None:
+    from presidio_ko._support.outputs import atomic_file
     from presidio_ko.evaluation.comparison_page import render_page
     from presidio_ko.evaluation.comparison_tables import by_entity, summary
     from presidio_ko.evaluation.policy_records import append_records
-    from presidio_ko.runs.outputs import atomic_file
 
     _print(summary(outcomes))
     if (entities := by_entity(outcomes)).rows:

@@ -113,8 +113,8 @@ def anonymize(
     threads: options.Threads = None,
 ) -> None:
     """Replace personal values as the policy says, and keep the format."""
+    from presidio_ko._support.outputs import atomic_file
     from presidio_ko.runs.files import anonymize_files
-    from presidio_ko.runs.outputs import atomic_file
 
     # A batch of rows outlives the default threshold, and sets off sweeps of all that spaCy loaded.
     gc.set_threshold(100_000)
@@ -167,7 +167,7 @@ def restore(
     jobs: Jobs = 1,
 ) -> None:
     """Put the originals back in place of this vault's tokens."""
-    from presidio_ko.pipeline import Deidentifier
+    from presidio_ko.deidentifier import Deidentifier
     from presidio_ko.runs.files import restore_files
 
     deid = Deidentifier(vault=open_existing(vault, key_file, tenant))

@@ -27,7 +27,7 @@ def evaluate(
     threads: options.Threads = None,
 ) -> None:
     """Score detection against labelled text, with every entity type on."""
-    from presidio_ko.pipeline import Deidentifier
+    from presidio_ko.deidentifier import Deidentifier
 
     documents = read_gold(gold)
     if any(document.spans is None for document in documents):

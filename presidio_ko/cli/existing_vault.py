@@ -4,8 +4,8 @@ import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from presidio_ko import settings
 from presidio_ko.errors import ConfigurationError
+from presidio_ko.vault.opening import open_vault
 
 if TYPE_CHECKING:
     from presidio_ko.vault.vault import Vault
@@ -15,7 +15,7 @@ def open_existing(
     location: str | None, key_file: Path | None, tenant: str | None = None
 ) -> "Vault":
     """The vault that the options or the variables name. A mistyped path makes no new one."""
-    vault = settings.open_vault(
+    vault = open_vault(
         location, key_file=key_file, tenant=tenant, actor=command_line_actor(), create=False
     )
     if vault is None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from presidio_ko import settings
+from presidio_ko._support import settings
 from presidio_ko.cli import options
 from presidio_ko.cli.existing_vault import open_existing
 from presidio_ko.errors import ConfigurationError

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from presidio_ko import settings
+from presidio_ko._support import settings
 from presidio_ko.cli.existing_vault import command_line_actor
+from presidio_ko.vault.opening import open_vault
 
 if TYPE_CHECKING:
-    from presidio_ko.pipeline import Deidentifier
+    from presidio_ko.deidentifier import Deidentifier
 
 Model = Annotated[
     str | None, Option("--model", help="A model folder or hub id. Default: the bundled model.")
@@ -44,11 +45,11 @@ def build_deidentifier(
     threads: int | None = None,
     create_vault: bool = True,
 ) -> "Deidentifier":
-    from presidio_ko.pipeline import Deidentifier
+    from presidio_ko.deidentifier import Deidentifier
 
     return Deidentifier(
         given_or_set(policy, "POLICY") or "placeholder",
-        vault=settings.open_vault(
+        vault=open_vault(
             vault, key_file=key_file, tenant=tenant, actor=command_line_actor(), create=create_vault
         ),
         directory=given_or_set(directory, "DIRECTORY"),

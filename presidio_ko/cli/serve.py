@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from presidio_ko._support.extras import require_extra
 from presidio_ko.cli import options
 from presidio_ko.errors import ConfigurationError
-from presidio_ko.extras import require_extra
 
 api_keys_app = typer.Typer(no_args_is_help=True, help="Make API keys for the server.")
 

@@ -6,22 +6,17 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
-from presidio_ko.errors import ConfigurationError
-from presidio_ko.extras import require_extra
-from presidio_ko.text_files import read_text
+from presidio_ko._support.extras import require_extra
+from presidio_ko._support.text_files import read_text
+from presidio_ko.errors import ConfigurationError, InputError
+from presidio_ko.spreadsheet.rows import Row
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 200
 MAX_ROWS_ABOVE_HEADER = 50
 _DELIMITERS = ",\t;|"
 _EXCEL_HINT = re.compile(r"(?i)\Asep=.(?=[\r\n])")
-
-
-class Row(NamedTuple):
-    number: int
-    cells: Sequence[str]
 
 
 #: A header and the rows below it that are not empty.
@@ -31,15 +26,28 @@ Grid = tuple[Row, Iterator[Row]]
 def read_grids(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[Grid]:
     """A grid for the file, or for each visible sheet, that has such a header."""
     if path.suffix.lower() in (".xlsx", ".xlsm", ".xls"):
-        require_extra("files", "lxml", "openpyxl")
-        from presidio_ko.directory.workbook import read_sheets
-
-        sheets = (_from_header(rows, is_header, path) for rows in read_sheets(path))
+        sheets = (_from_header(rows, is_header, path) for rows in _sheets(path))
         return list(filter(None, sheets))
     text = _EXCEL_HINT.sub("", read_text(path, "directory"))
     readings = (_from_header(_rows(text, each, path), is_header, path) for each in _DELIMITERS)
     # The true delimiter is the one that splits the header.
     return sorted(filter(None, readings), key=lambda grid: -len(grid[0].cells))[:1]
+
+
+def _sheets(path: Path) -> list[list[Row]]:
+    require_extra("files", "lxml", "openpyxl")
+    from presidio_ko.spreadsheet.workbook import read_sheets
+
+    try:
+        with path.open("rb") as file:
+            return list(read_sheets(file, MAX_COLUMNS))
+    except OSError as error:
+        problem = f"{error.strerror}."
+    except InputError as error:
+        problem = str(error)
+    except (ValueError, LookupError, UnboundLocalError):
+        problem = "It is damaged, or not a workbook. Open it in Excel and save it."
+    raise ConfigurationError(f"Cannot read the directory {path}: {problem}")
 
 
 def _from_header(

@@ -8,8 +8,8 @@ from datetime import date
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
-from presidio_ko.directory.columns import VALID_UNTIL, cell_value
 from presidio_ko.directory.expiry import last_days
+from presidio_ko.directory.headers import VALID_UNTIL, cell_value
 from presidio_ko.directory.staff_list import StaffList
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.korean.canonical import canonical, plain

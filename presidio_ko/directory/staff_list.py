@@ -10,7 +10,9 @@ from functools import cache, cached_property
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from presidio_ko.directory.columns import (
+from presidio_ko.directory.expiry import last_days
+from presidio_ko.directory.grids import Grid, read_grids
+from presidio_ko.directory.headers import (
     NAME,
     VALID_UNTIL,
     cell_value,
@@ -19,11 +21,10 @@ from presidio_ko.directory.columns import (
     is_known_header,
     spellings,
 )
-from presidio_ko.directory.expiry import last_days
-from presidio_ko.directory.grids import Grid, Row, read_grids
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.korean.canonical import canonical
-from presidio_ko.word_lists import WordList
+from presidio_ko.korean.word_list import WordList
+from presidio_ko.spreadsheet.rows import Row
 
 # HR tells namesakes apart as 김하늘A, 김하늘2 or 김하늘(영업). A document says 김하늘 of each.
 _MARKED_NAMESAKE = re.compile(r"([가-힣]{2,5})[_-]?(?:[a-z]|[0-9]{1,2}|\(.*\))")

@@ -11,7 +11,8 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from presidio_ko import __version__
+from presidio_ko._support.version import __version__
+from presidio_ko.deidentifier import Deidentifier
 from presidio_ko.directory.resolving import Directory, fingerprint_of
 from presidio_ko.evaluation import information, retrieval
 from presidio_ko.evaluation.corpus import UNTYPED
@@ -21,7 +22,6 @@ from presidio_ko.evaluation.policy_records import Outcome, PolicyRecord
 from presidio_ko.evaluation.scoring import uncovered
 from presidio_ko.evaluation.targets import DEFAULT, Target
 from presidio_ko.ner.tagger import load_tagger
-from presidio_ko.pipeline import Deidentifier
 from presidio_ko.policy import Policy
 from presidio_ko.results import AnonymizedText
 from presidio_ko.search import Hit, SearchIndex
@@ -70,7 +70,7 @@ def compare_policies(
                     directory=directory, model=model, entities=deid.entities, threads=threads
                 )
                 detected[types] = list(detector.analyze_many(texts))
-            findings = list(map(deid._lists.apply, texts, detected[types]))
+            findings = list(map(deid.lists.apply, texts, detected[types]))
             results = deid.apply_many(texts, findings, document_ids=ids)
             searches = _search(results[: len(documents)], queries, results[len(documents) :])
             for kind, group in _by_type(map(_Applied, documents, findings, results)).items():

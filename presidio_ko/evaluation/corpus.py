@@ -4,9 +4,9 @@ import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
+from presidio_ko._support.text_files import MAX_FILE_BYTES, read_text
 from presidio_ko.errors import InputError
 from presidio_ko.evaluation.gold import LabelledText, read_gold
-from presidio_ko.text_files import MAX_FILE_BYTES, read_text
 
 #: The type of a document that is given none.
 UNTYPED = "general"

@@ -6,10 +6,10 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
+from presidio_ko._support.text_files import read_text
 from presidio_ko.errors import InputError
-from presidio_ko.ner.labels import entity_of_label
+from presidio_ko.ner.label_names import entity_of_label
 from presidio_ko.spans import Span
-from presidio_ko.text_files import read_text
 
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 

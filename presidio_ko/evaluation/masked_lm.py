@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import log
 from typing import Any
 
+from presidio_ko._support.extras import require_extra
 from presidio_ko.errors import ModelError
-from presidio_ko.extras import require_extra
 from presidio_ko.results import AnonymizedText, Item
 
 #: Each finding is one pass through the model, so a larger number is sampled evenly.

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from presidio_ko._support.outputs import atomic_file
 from presidio_ko.errors import InputError
 from presidio_ko.evaluation.targets import Target
-from presidio_ko.runs.outputs import atomic_file
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from presidio_ko._support.text_files import read_text
 from presidio_ko.errors import InputError
 from presidio_ko.evaluation.corpus import tidied
 from presidio_ko.search import Hit
-from presidio_ko.text_files import read_text
 
 K = 5
 

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
+from presidio_ko._support.validation import StrictModel, validated
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.evaluation.corpus import tidied
-from presidio_ko.policy_file import read_policy_file
-from presidio_ko.validation import StrictModel, validated
+from presidio_ko.policy.strict_yaml import read_policy_file
 
 DEFAULT = "DEFAULT"
 _Share = Annotated[float, Field(ge=0, le=1)]

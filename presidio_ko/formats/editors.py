@@ -1,17 +1,15 @@
 """The editors that detect: one replaces what it finds, the other only takes note of it."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from presidio_ko.formats.columns import Columns
 from presidio_ko.formats.editing import Edit, Editor, Piece
-from presidio_ko.formats.finding import find_in_pieces
+from presidio_ko.formats.piece_detection import find_in_pieces
 from presidio_ko.formats.shapes import with_leading_zeros
 from presidio_ko.operators.rule import Rule
+from presidio_ko.pipeline.core import Pipeline
 from presidio_ko.spans import Span
-
-if TYPE_CHECKING:
-    from presidio_ko.pipeline import Deidentifier
 
 Finding = dict[str, str | int | float]
 # Few enough that the pipeline's results are freed young. Kept for a whole batch, they set off
@@ -20,23 +18,23 @@ _PIECES_AT_ONCE = 50
 
 
 class _Detector(Editor):
-    def __init__(self, deid: "Deidentifier") -> None:
-        super().__init__(Columns(deid.policy, deid.entities))
-        self._deid = deid
+    def __init__(self, pipeline: Pipeline) -> None:
+        super().__init__(Columns(pipeline.policy, pipeline.entities))
+        self._pipeline = pipeline
 
     def find(self, pieces: Sequence[Piece]) -> list[list[Span]]:
-        return find_in_pieces(self._deid, pieces)
+        return find_in_pieces(self._pipeline, pieces)
 
 
 class Anonymizer(_Detector):
-    def __init__(self, deid: "Deidentifier") -> None:
-        super().__init__(deid)
+    def __init__(self, pipeline: Pipeline) -> None:
+        super().__init__(pipeline)
         self._scope: dict[Any, Any] = {}
 
     def replace(
         self, pieces: Sequence[Piece], findings: Sequence[list[Span]]
     ) -> Iterator[list[Edit]]:
-        step = _PIECES_AT_ONCE if self._deid.vault is None else max(len(pieces), 1)
+        step = _PIECES_AT_ONCE if self._pipeline.vault is None else max(len(pieces), 1)
         for at in range(0, len(pieces), step):
             yield from self._replace(pieces[at : at + step], findings[at : at + step])
 
@@ -56,7 +54,9 @@ class Anonymizer(_Detector):
             column = pieces[hits[position]].column
             return column.rule if column else None
 
-        results = self._deid.apply_many(texts, spans_in_texts, scope=self._scope, rule_for=rule_for)
+        results = self._pipeline.apply_many(
+            texts, spans_in_texts, scope=self._scope, rule_for=rule_for
+        )
         edits: list[list[Edit]] = [[] for _ in pieces]
         for index, result in zip(hits, results, strict=True):
             for span, item in zip(findings[index], result.items, strict=True):
@@ -69,8 +69,8 @@ class Anonymizer(_Detector):
 class Analyzer(_Detector):
     """Counts the findings, and lists them if asked. It edits nothing and stores no token."""
 
-    def __init__(self, deid: "Deidentifier", *, listing: bool) -> None:
-        super().__init__(deid)
+    def __init__(self, pipeline: Pipeline, *, listing: bool) -> None:
+        super().__init__(pipeline)
         self._listing = listing
         self.findings: list[Finding] = []
 

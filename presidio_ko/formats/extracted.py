@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
+from presidio_ko._support import limits
 from presidio_ko.errors import InputError
-from presidio_ko.formats import limits
 from presidio_ko.formats.editing import Editor, Job, Piece, Place, edited
 from presidio_ko.formats.tables import read_table
 from presidio_ko.formats.wrapping import unwrapped

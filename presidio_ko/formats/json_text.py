@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from presidio_ko._support import limits
 from presidio_ko.errors import InputError
-from presidio_ko.formats import limits
 from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Columns
-from presidio_ko.formats.decoding import lines, text_streams
 from presidio_ko.formats.editing import (
     Edit,
     Editor,
@@ -22,6 +21,7 @@ from presidio_ko.formats.editing import (
     search_tokens,
 )
 from presidio_ko.formats.tables import key_column
+from presidio_ko.formats.text_streams import lines, text_streams
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*+|[{}\[\],:]')
 _BATCH_TOKENS = 5_000

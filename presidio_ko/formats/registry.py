@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import PurePath
 
+from presidio_ko._support.extras import require_extra
+from presidio_ko._support.validation import unknown
 from presidio_ko.errors import ConfigurationError, InputError
-from presidio_ko.extras import require_extra
 from presidio_ko.formats.editing import Job
-from presidio_ko.validation import unknown
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import IO
 
+from presidio_ko._support import limits
 from presidio_ko.errors import InputError
-from presidio_ko.formats import limits
-from presidio_ko.formats.decoding import text_streams
 from presidio_ko.formats.editing import Editor, Job, Piece, edited
 from presidio_ko.formats.editors import line_breaks
+from presidio_ko.formats.text_streams import text_streams
 
 STRETCH = 200_000
 #: Read on each side of a stretch: room for a label before a value, and for a key after its start.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from presidio_ko.korean.field_labels import BANKS, Field, Form
 from presidio_ko.korean.field_names import kind_of_field
-from presidio_ko.korean.labels import BANKS, Field, Form
 
 _DELIMITERS = "|\t,;"
 _LINE = re.compile(r"[^\r\n]+")

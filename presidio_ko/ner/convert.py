@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from presidio_ko._support.extras import require_extra
 from presidio_ko.errors import ConfigurationError, ModelError
-from presidio_ko.extras import require_extra
-from presidio_ko.ner.lookup import NETWORK_NAMES, OUR_SECTION, longest_window, sha256
+from presidio_ko.ner.model_files import NETWORK_NAMES, OUR_SECTION, longest_window, sha256
 from presidio_ko.ner.network import Network
 from presidio_ko.ner.tagger import Tagger
 

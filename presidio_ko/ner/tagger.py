@@ -11,10 +11,10 @@ import numpy as np
 from tokenizers import Encoding, Tokenizer
 
 from presidio_ko.errors import ModelError
-from presidio_ko.ner.decoding import Decoder
-from presidio_ko.ner.labels import entity_of_label
-from presidio_ko.ner.lookup import ModelSource, locate_model, read_model_files
+from presidio_ko.ner.label_names import entity_of_label
+from presidio_ko.ner.model_files import ModelSource, locate_model, read_model_files
 from presidio_ko.ner.network import Network
+from presidio_ko.ner.viterbi import Decoder
 from presidio_ko.ner.windows import Window, cut_windows
 from presidio_ko.spans import Span
 

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from presidio_anonymizer.entities import InvalidParamError
 from presidio_anonymizer.operators import Operator, OperatorType
 
+from presidio_ko._support.validation import StrictModel, validated
 from presidio_ko.directory.resolving import HOW_TO_GIVE_A_DIRECTORY, Reason, Resolver
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.korean.canonical import split_names
 from presidio_ko.operators.directory_access import directory_for
 from presidio_ko.operators.vault_access import vault_for
-from presidio_ko.validation import StrictModel, validated
 from presidio_ko.vault.tokens import TokenRequest
 
 if TYPE_CHECKING:
-    from presidio_ko.vault.keys import TenantKeys
+    from presidio_ko.vault.tenant_keys import TenantKeys
 
 REMOVED = "[REMOVED]"
 # What an engine or the caller adds to the params, as opposed to a strategy's own options.
@@ -97,7 +97,7 @@ class Strategy(Operator, Generic[OptionsT]):
         params = params or {}
         with as_invalid_param():
             options = self._engine_options(params)
-            store = vault_for(params)._store() if self.NEEDS_VAULT else None
+            store = vault_for(params).token_store() if self.NEEDS_VAULT else None
             resolver = Resolver(directory_for(params)) if self.NEEDS_DIRECTORY else None
         entity_type = str(params.get("entity_type") or "GENERIC_ID")
         context = Context(entity_type, params.get("scope"), store.keys if store else None, resolver)

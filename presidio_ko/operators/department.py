@@ -5,14 +5,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictInt, field_validator
 
-from presidio_ko.directory.columns import NAME, header_key, spellings
+from presidio_ko._support.validation import StrictModel
+from presidio_ko.directory.headers import NAME, header_key, spellings
 from presidio_ko.directory.resolving import Resolver
 from presidio_ko.entities import ENTITIES
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.korean.field_names import kind_of_field
 from presidio_ko.operators.base import Context, Strategy
 from presidio_ko.operators.pseudonym import mark, pseudonym
-from presidio_ko.validation import StrictModel
 
 _PERSONAL_TYPES = ENTITIES.keys() - {"ORGANIZATION", "POSITION"}
 _LEVELS_FOR_ANYONE = {*spellings("team"), *spellings("division")}

@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from presidio_ko import settings
+from presidio_ko._support import settings
 from presidio_ko.directory.resolving import HOW_TO_GIVE_A_DIRECTORY, Directory
 from presidio_ko.directory.staff_list import StaffList
 from presidio_ko.errors import ConfigurationError

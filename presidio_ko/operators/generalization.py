@@ -2,10 +2,10 @@
 
 from typing import Literal
 
+from presidio_ko._support.validation import StrictModel
 from presidio_ko.korean.addresses import is_country, region_of
 from presidio_ko.korean.canonical import plain
 from presidio_ko.operators.base import Context, Strategy
-from presidio_ko.validation import StrictModel
 
 
 class GeneralizationOptions(StrictModel):

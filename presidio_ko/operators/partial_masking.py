@@ -7,10 +7,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from presidio_ko._support.validation import StrictModel
 from presidio_ko.korean.addresses import is_country, region_of
 from presidio_ko.korean.canonical import canonical, in_digits, plain
 from presidio_ko.operators.base import Context, Strategy
-from presidio_ko.validation import StrictModel
 
 # The characters that count. A star does, so that a half-masked value keeps its shape.
 _COUNTED = re.compile(r"[^\W_]|\*")

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from presidio_ko._support.validation import StrictModel
 from presidio_ko.korean.amounts import format_won, parse_age, parse_decade, parse_pay
 from presidio_ko.korean.canonical import plain
 from presidio_ko.korean.dates import year_of
 from presidio_ko.operators.base import Context, Strategy
-from presidio_ko.validation import StrictModel
 
 _DECADE = 10
 _WIDEST_PAY_BAND = 10_000_000

@@ -5,6 +5,12 @@ from typing import Any
 from presidio_anonymizer.operators import Operator, operators_factory
 
 from presidio_ko.operators.base import Strategy
+from presidio_ko.operators.deanonymizers import (
+    RestoreEmail,
+    RestoreEncrypted,
+    RestoreFake,
+    RestoreToken,
+)
 from presidio_ko.operators.department import Department
 from presidio_ko.operators.encryption import Encryption
 from presidio_ko.operators.faker_rewrite import FakerRewrite
@@ -14,12 +20,6 @@ from presidio_ko.operators.hmac_sha256 import HmacSha256
 from presidio_ko.operators.partial_masking import PartialMasking
 from presidio_ko.operators.pseudonym import Pseudonym
 from presidio_ko.operators.range_generalization import RangeGeneralization
-from presidio_ko.operators.restorers import (
-    RestoreEmail,
-    RestoreEncrypted,
-    RestoreFake,
-    RestoreToken,
-)
 from presidio_ko.operators.suppression import Suppression
 from presidio_ko.operators.tokenization import DeterministicTokenization
 

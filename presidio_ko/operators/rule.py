@@ -6,11 +6,11 @@ from typing import Any
 from presidio_anonymizer.entities import InvalidParamError
 from presidio_anonymizer.operators import Operator, OperatorsFactory
 
+from presidio_ko._support.validation import unknown
 from presidio_ko.directory.resolving import Resolver
 from presidio_ko.errors import ConfigurationError, PresidioKoError
 from presidio_ko.operators.base import Context, Strategy
 from presidio_ko.operators.registry import STRATEGIES
-from presidio_ko.validation import unknown
 from presidio_ko.vault.tokens import TokenRequest
 
 # Presidio ignores an option that it does not know, so a misspelling would pass unseen.

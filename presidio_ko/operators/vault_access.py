@@ -9,8 +9,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from presidio_ko import settings
+from presidio_ko._support import settings
 from presidio_ko.errors import ConfigurationError
+from presidio_ko.vault.opening import open_vault
 
 if TYPE_CHECKING:
     from presidio_ko.vault.vault import Vault
@@ -34,7 +35,7 @@ def vault_for(params: Mapping[str, Any]) -> "Vault":
 
 @lru_cache(maxsize=1)
 def _open(location: str | None, key_file: str | None, tenant: str | None) -> "Vault":
-    vault = settings.open_vault(location, key_file=key_file, tenant=tenant)
+    vault = open_vault(location, key_file=key_file, tenant=tenant)
     if vault is None:
         raise ConfigurationError(f"This operator needs a vault. {settings.HOW_TO_MAKE_A_VAULT}")
     return vault

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from presidio_ko._support.validation import unknown
 from presidio_ko.engines import LANGUAGE
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.presidio_conf.reading import LANGUAGES, NLP, REGISTRY, Section, Tell, class_name
 from presidio_ko.recognizers.combined import KoreanPiiRecognizer
 from presidio_ko.recognizers.configured import ConfiguredKoreanRecognizer
-from presidio_ko.validation import unknown
 
 _OURS = (ConfiguredKoreanRecognizer.__name__, KoreanPiiRecognizer.__name__)
 # Ours finds these types too. Beside it they add overlapping findings, such as a driver's licence

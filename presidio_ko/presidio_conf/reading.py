@@ -11,9 +11,9 @@ from presidio_analyzer.input_validation import ConfigurationValidator
 from presidio_analyzer.recognizer_registry.recognizers_loader_utils import RecognizerListLoader
 from pydantic import ValidationError
 
+from presidio_ko._support.text_files import read_text
+from presidio_ko._support.validation import unknown
 from presidio_ko.errors import ConfigurationError
-from presidio_ko.text_files import read_text
-from presidio_ko.validation import unknown
 
 Section = dict[str, Any]
 Tell = Callable[[str], None]

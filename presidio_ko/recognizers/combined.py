@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from presidio_ko.entities import ENTITIES
-from presidio_ko.korean.page import Page
-from presidio_ko.ner.lookup import ModelSource
+from presidio_ko.korean.parsed_text import ParsedText
+from presidio_ko.ner.model_files import ModelSource
 from presidio_ko.recognizers.base import FoldingRecognizer
-from presidio_ko.recognizers.guesses import reconciled
-from presidio_ko.recognizers.mentions import other_mentions
-from presidio_ko.recognizers.model import KoreanModelRecognizer
+from presidio_ko.recognizers.name_spreading import other_mentions
+from presidio_ko.recognizers.ner_model import KoreanModelRecognizer
+from presidio_ko.recognizers.reconciling import reconciled
 from presidio_ko.recognizers.rules import KoreanRulesRecognizer
 from presidio_ko.spans import Span
 
@@ -56,9 +56,9 @@ class KoreanPiiRecognizer(FoldingRecognizer):
         tagged = self._model.find_many(texts, entities)
         found: list[Iterable[Span]] = []
         for text, guesses in zip(texts, tagged, strict=True):
-            page = Page(text)
-            ruled = [span for span in self._rules.read(page) if span.entity_type in entities]
-            spans = [*ruled, *reconciled(guesses, ruled, page)]
+            parsed = ParsedText(text)
+            ruled = [span for span in self._rules.read(parsed) if span.entity_type in entities]
+            spans = [*ruled, *reconciled(guesses, ruled, parsed)]
             spans = [s for s in spans if text[max(0, s.start - 1) : s.end + 1] not in _OUR_MARKS]
             found.append([*spans, *other_mentions(text, spans)])
         return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from presidio_ko import settings
+from presidio_ko._support import settings
 from presidio_ko.ner.tagger import usable_cores
 from presidio_ko.recognizers.combined import KoreanPiiRecognizer
 

@@ -6,23 +6,23 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from presidio_ko import __version__
+from presidio_ko._support.settings import HOW_TO_MAKE_A_VAULT
+from presidio_ko._support.version import __version__
 from presidio_ko.directory.resolving import fingerprint_of
 from presidio_ko.entities import resolve_entities
 from presidio_ko.errors import ConfigurationError
-from presidio_ko.formats.decoding import checked_encoding
 from presidio_ko.formats.editors import Analyzer, Anonymizer
-from presidio_ko.formats.restoring import Restorer
+from presidio_ko.formats.restoring_editor import RestoringEditor
+from presidio_ko.formats.text_streams import checked_encoding
 from presidio_ko.operators.rule import Rule
 from presidio_ko.runs.ledger import Ledger
 from presidio_ko.runs.plan import PathOrStream, Task, make_plan
 from presidio_ko.runs.report import FileReport, RunReport
 from presidio_ko.runs.run import Run
-from presidio_ko.settings import HOW_TO_MAKE_A_VAULT
 from presidio_ko.spans import Span
 
 if TYPE_CHECKING:
-    from presidio_ko.pipeline import Deidentifier
+    from presidio_ko.deidentifier import Deidentifier
 
 #: Called after each file, in order, with its report and the number of files in the run.
 Progress = Callable[[FileReport, int], object]
@@ -98,7 +98,7 @@ def restore_files(
     wanted = None if entities is None else resolve_entities(entities)
     run = Run(
         deid=deid,
-        new_editor=partial(Restorer, deid, entities=wanted, fix_particles=fix_particles),
+        new_editor=partial(RestoringEditor, deid, entities=wanted, fix_particles=fix_particles),
         encoding=encoding and checked_encoding(encoding),
         restoring=True,
     )
@@ -123,7 +123,7 @@ def _detection_settings(deid: "Deidentifier") -> dict[str, Any]:
 
     return {
         "presidio_ko": __version__,
-        "model": load_tagger(deid._model).version,
+        "model": load_tagger(deid.model).version,
         "policy": deid.policy.name,
         "policy_fingerprint": deid.policy.fingerprint,
         "entities": sorted(deid.entities),

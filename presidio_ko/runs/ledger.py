@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from presidio_ko.runs.outputs import atomic_file
+from presidio_ko._support.outputs import atomic_file
 from presidio_ko.runs.report import FileReport
 
 LEDGER_NAME = ".presidio-ko-run.jsonl"

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from presidio_ko._support.outputs import atomic_file, atomic_stream, nowhere
 from presidio_ko.errors import ConfigurationError, InputError, ModelError, PresidioKoError
 from presidio_ko.formats.editing import Editor, Job
 from presidio_ko.formats.editors import Analyzer
 from presidio_ko.runs.ledger import Ledger
-from presidio_ko.runs.names import masked_name
-from presidio_ko.runs.outputs import atomic_file, atomic_stream, nowhere
+from presidio_ko.runs.masked_names import masked_name
 from presidio_ko.runs.plan import Task, opened
 from presidio_ko.runs.report import FileReport
 
 if TYPE_CHECKING:
-    from presidio_ko.pipeline import Deidentifier
+    from presidio_ko.deidentifier import Deidentifier
 
 _NAME_WARNING = "Its name holds personal data, and so does the output's. Rename it."
 

@@ -9,9 +9,9 @@ from presidio_anonymizer.entities import InvalidParamError, OperatorConfig, PIIE
 from presidio_anonymizer.services.app_entities_convertor import AppEntitiesConvertor
 from pydantic import BaseModel, Field, StrictInt
 
+from presidio_ko.deidentifier import Deidentifier
 from presidio_ko.entities import ENTITIES
 from presidio_ko.operators.rule import Rule
-from presidio_ko.pipeline import Deidentifier
 from presidio_ko.server import request_operators
 from presidio_ko.server.access import Caller
 from presidio_ko.server.conflicts import merged_across_spaces, without_conflicts

@@ -11,9 +11,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, StrictBool
 
+from presidio_ko._support.text_files import MAX_FILE_BYTES
+from presidio_ko._support.validation import StrictModel, validated
 from presidio_ko.errors import ConfigurationError
-from presidio_ko.text_files import MAX_FILE_BYTES
-from presidio_ko.validation import StrictModel, validated
 
 FORMAT_VERSION = 1
 #: Whom the audit log names for a request without a key.

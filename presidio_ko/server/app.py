@@ -13,9 +13,9 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 from starlette.exceptions import HTTPException
 
-from presidio_ko import __version__
+from presidio_ko._support.version import __version__
+from presidio_ko.deidentifier import Deidentifier
 from presidio_ko.ner.tagger import usable_cores
-from presidio_ko.pipeline import Deidentifier
 from presidio_ko.server import analyzer_routes, anonymizer_routes, page_routes, v1_routes
 from presidio_ko.server.access import Access, is_loopback
 from presidio_ko.server.api_keys import ApiKeyFile

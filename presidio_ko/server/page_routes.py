@@ -11,11 +11,11 @@ from presidio_ko.entities import ENTITIES
 from presidio_ko.policy import PRESETS, Policy
 from presidio_ko.server.access import Caller
 from presidio_ko.server.fields import MAX_FINDINGS, Score, StrictRequest, at_most
-from presidio_ko.server.preview import PreviewVault
 from presidio_ko.server.responses import Json
 from presidio_ko.server.service import TheService
 from presidio_ko.server.v1_routes import items_of
 from presidio_ko.spans import Span
+from presidio_ko.vault.preview import PreviewVault
 
 router = APIRouter(include_in_schema=False)
 

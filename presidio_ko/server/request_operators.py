@@ -9,11 +9,11 @@ from fastapi import HTTPException
 from presidio_anonymizer.entities import InvalidParamError, OperatorConfig
 from presidio_anonymizer.operators import OperatorsFactory, OperatorType
 
+from presidio_ko._support.validation import unknown
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.operators.base import as_invalid_param
 from presidio_ko.operators.registry import RESTORERS, STRATEGIES
 from presidio_ko.operators.rule import PRESIDIO_OPTIONS, Rule
-from presidio_ko.validation import unknown
 
 MAX_OPERATOR_CHARACTERS = 1_000
 

@@ -7,13 +7,13 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
+from presidio_ko._support.validation import unknown
+from presidio_ko.deidentifier import Deidentifier
 from presidio_ko.errors import ConfigurationError
-from presidio_ko.pipeline import Deidentifier
 from presidio_ko.policy import PRESETS, Policy
 from presidio_ko.server.access import needs_key
 from presidio_ko.server.api_keys import ANONYMOUS, ApiKey
 from presidio_ko.spans import Span
-from presidio_ko.validation import unknown
 
 
 class Service:

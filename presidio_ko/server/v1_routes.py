@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal, Self
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, model_validator
 
+from presidio_ko._support.validation import unknown
 from presidio_ko.entities import ENTITIES
 from presidio_ko.results import AnonymizedText, Item
 from presidio_ko.server.access import Caller
 from presidio_ko.server.fields import StrictRequest, Texts, at_most
 from presidio_ko.server.responses import Json
 from presidio_ko.server.service import TheService
-from presidio_ko.validation import unknown
 
 router = APIRouter(prefix="/v1", tags=["presidio-ko"])
 

@@ -13,8 +13,8 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
+from presidio_ko._support.extras import require_extra
 from presidio_ko.errors import ConfigurationError
-from presidio_ko.extras import require_extra
 from presidio_ko.vault import schema
 from presidio_ko.vault.errors import VaultError
 

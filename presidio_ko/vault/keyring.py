@@ -6,12 +6,12 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Row, bindparam, inspect, select
 
 from presidio_ko.vault import schema
-from presidio_ko.vault.audit import AuditLog
+from presidio_ko.vault.audit_log import AuditLog
 from presidio_ko.vault.crypto import new_key
 from presidio_ko.vault.database import Database
 from presidio_ko.vault.errors import VaultError
-from presidio_ko.vault.keys import TenantKeys
 from presidio_ko.vault.master_key import MasterKey
+from presidio_ko.vault.tenant_keys import TenantKeys
 
 _AUDIT_OWNER = "audit"
 _TENANT = select(schema.tenants.c.id, schema.tenants.c.wrapped_key).where(

@@ -5,8 +5,8 @@ import os
 import re
 from pathlib import Path
 
+from presidio_ko._support.text_files import read_text
 from presidio_ko.errors import ConfigurationError
-from presidio_ko.text_files import read_text
 from presidio_ko.vault.crypto import KEY_BYTES, Sealer, new_key, to_bytes
 from presidio_ko.vault.errors import WrongKeyError
 

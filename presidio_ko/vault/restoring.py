@@ -38,7 +38,7 @@ class Restorer:
         if not isinstance(data, str | Mapping | list | tuple):
             raise InputError(f"Restoring takes a str, a dict or a list, not {type(data).__name__}.")
         texts = _strings_of(data)
-        store = self._vault._store()
+        store = self._vault.token_store()
         found = resolve([Scan(text) for text in texts], store)
         write = self._written if isinstance(data, str) else self._written_keeping_json
         written = map(write, texts, found)
@@ -55,7 +55,7 @@ class Restorer:
             held += chunk
             text = held if is_last else without_open_escape(held)
             scan = Scan(text)
-            store = self._vault._store() if scan.candidates else None
+            store = self._vault.token_store() if scan.candidates else None
             found = resolve([scan], store)[0] if store else []
             cut = len(text) if is_last else self._safe_cut(text, scan.open_from(), found)
             ready = [each for each in found if each.end <= cut]
@@ -63,7 +63,7 @@ class Restorer:
                 store.record_restore(entity_types)
                 recorded = True
             elif is_last and not recorded:
-                self._vault._store().record_restore([])
+                self._vault.token_store().record_restore([])
             if piece := self._written(text, ready, end=cut):
                 yield piece
             held = held[cut:]

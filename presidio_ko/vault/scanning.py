@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from presidio_ko.vault import tokens
-from presidio_ko.vault.keys import encrypted_length
+from presidio_ko.vault.tenant_keys import encrypted_length
 from presidio_ko.vault.tokens import BASE64, Original
 
 if TYPE_CHECKING:

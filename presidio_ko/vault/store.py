@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Column, Connection, Select, bindparam, select
 
-from presidio_ko.vault.audit import count_by_entity
+from presidio_ko.vault.audit_log import count_by_entity
 from presidio_ko.vault.errors import VaultError
 from presidio_ko.vault.keyring import Keyring
 from presidio_ko.vault.schema import aliases, originals

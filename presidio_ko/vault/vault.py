@@ -7,10 +7,10 @@ from typing import Any, NoReturn, Self
 
 from sqlalchemy import URL
 
+from presidio_ko._support.validation import unknown
 from presidio_ko.entities import ENTITIES
 from presidio_ko.errors import ConfigurationError, InputError
-from presidio_ko.validation import unknown
-from presidio_ko.vault.audit import read_records
+from presidio_ko.vault.audit_log import read_records
 from presidio_ko.vault.database import Database
 from presidio_ko.vault.keyring import Keyring, no_such_tenant
 from presidio_ko.vault.master_key import MasterKey
@@ -72,7 +72,7 @@ class Vault:
         with self._keyring.database.reading() as connection:
             if self._keyring.find(connection, self._tenant) is None:
                 raise no_such_tenant(self._tenant)
-        store = self._store()
+        store = self.token_store()
         # Presidio's engines store values under any type, so the catalogue is not enough.
         types = {entity_type} if entity_type in ENTITIES else store.entity_types()
         if entity_type is not None:
@@ -107,7 +107,7 @@ class Vault:
         """Close the idle connections. Further use opens new ones."""
         self._keyring.database.close()
 
-    def _store(self) -> TokenStore:
+    def token_store(self) -> TokenStore:
         return TokenStore(self._keyring, tenant=self._tenant, actor=self._actor)
 
     def __enter__(self) -> Self:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from presidio_ko import Deidentifier, Policy
-from presidio_ko.formats import limits
+from presidio_ko._support import limits
 from presidio_ko.runs.files import analyze_files
 
 etree = pytest.importorskip("lxml.etree", reason="needs the 'files' extra")

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from presidio_ko import ConfigurationError
-from presidio_ko.formats import limits, text
+from presidio_ko._support import limits
+from presidio_ko.formats import text
 from presidio_ko.runs.files import analyze_files, anonymize_files
 
 NOTE = "┌──────┐\r\n연락처: 010-2345-6789\n\n메일 sky@example.com\r끝"

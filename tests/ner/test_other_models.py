@@ -9,8 +9,8 @@ from onnx import TensorProto, helper, numpy_helper, save
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers, processors
 
 from presidio_ko import Deidentifier, DetectionError, create_analyzer
-from presidio_ko.ner.labels import entity_of_label
-from presidio_ko.ner.lookup import BUNDLED
+from presidio_ko.ner.label_names import entity_of_label
+from presidio_ko.ner.model_files import BUNDLED
 
 VEIL = "PERSON ADDRESS ORGANIZATION DATE GENERIC_ID USER_ID SECRET SSN RRN FRN BUSINESS_ID PASSPORT DRIVER_LICENSE CI IPIN CARD_NUMBER CARD_EXPIRY CVC VIRTUAL_CARD_NUMBER ACCOUNT_NUMBER TRANSACTION_APPROVAL_ID EMAIL PHONE IPADDRESS MACADDRESS PORT URL ZIPCODE IMEI VEHICLE_PLATE SUBSCRIBER_ID DEVICE_SERIAL"
 KOPII = "PERSON_NAME PHONE_NUM EMAIL ADDRESS ACCOUNT_NUM CARD_NUM RRN FOREIGNER_REG_NUM PASSPORT_NUM DRIVER_LICENSE_NUM BIZ_REG_NUM USER_ID IP_ADDRESS URL_PERSONAL PLATE_NUM DOB AGE AFFILIATION POSITION SENSITIVE_ATTR"

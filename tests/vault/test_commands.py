@@ -5,12 +5,12 @@ from typer import Typer
 from typer.testing import CliRunner
 
 from presidio_ko import ConfigurationError, InputError, Vault
-from presidio_ko.cli import audit, keys, vault
+from presidio_ko.cli import audit, keys, vault_commands
 from presidio_ko.vault.errors import VaultError, WrongKeyError
 
 OPEN = "--vault vault.db --key-file master.key"
 app = Typer()
-for name, module in {"audit": audit, "keys": keys, "vault": vault}.items():
+for name, module in {"audit": audit, "keys": keys, "vault": vault_commands}.items():
     app.add_typer(module.app, name=name)
 
 

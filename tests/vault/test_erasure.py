@@ -65,7 +65,7 @@ def test_encrypted_texts_end_with_the_tenant_in_running_processes(
 
 
 def test_a_call_that_an_erasure_overtakes_stores_nothing(vault, sql):
-    store = vault._store()
+    store = vault.token_store()
     vault.erase_tenant()
     with pytest.raises(VaultError, match="erased"):
         store.issue(

@@ -77,16 +77,16 @@ def test_nothing_restores_unless_it_can_be_audited(vault, hide, restore, sql):
 
 def test_a_taken_alias_is_drawn_again_and_a_stored_one_never(vault, restore):
     def request(name, *draws):
-        token = vault._store().keys.token("PERSON", name)
+        token = vault.token_store().keys.token("PERSON", name)
         return TokenRequest(Original("PERSON", name), token, "fake", lambda: draws)
 
     draws = ("박서윤_AAAAAA", "최민준_AAAAAA", "정하은_AAAAAA")
-    issued = vault._store().issue([request("김철수", *draws), request("이영희", *draws)])
-    issued += vault._store().issue([request("조복례", *draws)])
+    issued = vault.token_store().issue([request("김철수", *draws), request("이영희", *draws)])
+    issued += vault.token_store().issue([request("조복례", *draws)])
     assert tuple(issued) == draws
     assert restore(vault, issued) == ["김철수", "이영희", "조복례"]
-    assert vault._store().issue([request("김철수", "한지우_AAAAAA")]) == [draws[0]]
-    exhausted = vault._store().issue([request("남궁민수", *draws)])
+    assert vault.token_store().issue([request("김철수", "한지우_AAAAAA")]) == [draws[0]]
+    exhausted = vault.token_store().issue([request("남궁민수", *draws)])
     assert exhausted[0].startswith("TOK:")
     assert restore(vault, exhausted) == ["남궁민수"]
 

@@ -1,11 +1,11 @@
 """Word documents."""
 
+from presidio_ko.archives.archive import Element
 from presidio_ko.formats.editing import Job
-from presidio_ko.formats.office.archive import Element
 from presidio_ko.formats.office.package import open_package
 from presidio_ko.formats.office.paragraphs import Paragraphs
 from presidio_ko.formats.office.passages import edit_passages
-from presidio_ko.formats.office.sweep import sweep
+from presidio_ko.formats.office.unclaimed_text import sweep
 
 
 def rewrite_docx(job: Job) -> None:
@@ -17,4 +17,4 @@ def rewrite_docx(job: Job) -> None:
         for passage in Paragraphs(archive.xml[part], claimed).passages(part, job.editor.columns)
     ]
     edit_passages([*passages, *sweep(archive, job.editor.columns, claimed)], job.editor)
-    archive.write(job.target, job.editor)
+    archive.write(job.target, job.editor.warn)

@@ -2,12 +2,12 @@
 
 import re
 
+from presidio_ko.archives.archive import Archive, Element, local_name, remove
 from presidio_ko.errors import InputError
 from presidio_ko.formats.editing import Job
-from presidio_ko.formats.office.archive import Archive, Element, local_name, remove
 from presidio_ko.formats.office.paragraphs import Paragraphs
 from presidio_ko.formats.office.passages import edit_passages
-from presidio_ko.formats.office.sweep import sweep
+from presidio_ko.formats.office.unclaimed_text import sweep
 
 _SECTION = re.compile(r"Contents/section(\d+)\.xml")
 _PREVIEW = "Preview/PrvText.txt"
@@ -41,7 +41,7 @@ def rewrite_hwpx(job: Job) -> None:
         "mimetype": b"application/hwp+zip",
         _PREVIEW: preview[:_PREVIEW_CHARACTERS].encode(),
     }
-    archive.write(job.target, job.editor)
+    archive.write(job.target, job.editor.warn)
 
 
 def _forget_line_layout(paragraph: Element) -> None:

@@ -1,13 +1,13 @@
-"""The relationships between the parts of a DOCX or XLSX, kept whole when parts are dropped."""
+"""Open a DOCX or XLSX, drop the parts that cannot be cleaned, and mend references to them."""
 
-import posixpath
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from presidio_ko.archives.archive import Archive, Element, local_name, remove, remove_all
+from presidio_ko.archives.relationships import internal_relationships, related, relationships_part
 from presidio_ko.errors import InputError
 from presidio_ko.formats.editing import Job
-from presidio_ko.formats.office.archive import Archive, Element, local_name, remove, remove_all
-from presidio_ko.formats.office.sweep import holds_encoded_data
+from presidio_ko.formats.office.unclaimed_text import holds_encoded_data
 
 _CONTENT_TYPES = "[Content_Types].xml"
 _UNCLEANABLE = r"thumbnail|pivot|slicer|timeline|activex|_xmlsignatures|/model/"
@@ -43,21 +43,12 @@ def open_package(job: Job, kind: str, root_name: str) -> tuple[Archive, str]:
     return archive, main
 
 
-def related(archive: Archive, part: str, kind: str) -> dict[str, str]:
-    """The parts of `kind` that `part` refers to, by relationship id."""
-    return {
-        relationship.get("Id", ""): target
-        for relationship, target in _relationships(archive, part)
-        if relationship.get("Type", "").endswith(f"/{kind}")
-    }
-
-
 def mend(archive: Archive) -> None:
     """Remove every reference to a missing part, and every part that nothing refers to."""
     reached, waiting = {_CONTENT_TYPES}, [""]
     while waiting:
         part = waiting.pop()
-        reached.add(_relationships_of(part))
+        reached.add(relationships_part(part))
         for target in _mended_targets(archive, part):
             if target not in reached:
                 reached.add(target)
@@ -71,21 +62,8 @@ def mend(archive: Archive) -> None:
             remove(entry)
 
 
-def _relationships_of(part: str) -> str:
-    folder, name = posixpath.split(part)
-    return posixpath.join(folder, "_rels", f"{name}.rels")
-
-
-def _relationships(archive: Archive, part: str) -> Iterator[tuple[Element, str]]:
-    for relationship in list(archive.xml.get(_relationships_of(part), ())):
-        target = unquote(relationship.get("Target", ""))
-        if relationship.get("TargetMode") != "External" and not target.startswith("#"):
-            path = posixpath.normpath(posixpath.join("/", posixpath.dirname(part), target))[1:]
-            yield relationship, archive.names.get(path.lower(), path)
-
-
 def _mended_targets(archive: Archive, part: str) -> Iterator[str]:
-    relationships = list(_relationships(archive, part))
+    relationships = list(internal_relationships(archive, part))
     missing = {
         relationship.get("Id")
         for relationship, target in relationships

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from presidio_ko.archives.archive import Element, attribute, local_name
 from presidio_ko.formats.columns import MARKUP, Column, Columns
-from presidio_ko.formats.office.archive import Element, attribute, local_name
 from presidio_ko.formats.office.passages import Passage, Segment, tail_of, text_of
 from presidio_ko.formats.tables import read_table
 

@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from presidio_ko.archives.archive import Element, local_name
+from presidio_ko.archives.escapes import unescaped_text
 from presidio_ko.formats.columns import Column
 from presidio_ko.formats.editing import Edit, Editor, Piece, Place, edited
-from presidio_ko.formats.office.archive import Element, local_name
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-# How Office writes a character that XML cannot hold, such as _x000D_ for a carriage return.
-_ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _TO_ESCAPE = re.compile(rf"_(?=x[0-9A-Fa-f]{{4}}_)|\r|{_NOT_IN_XML.pattern}")
 
 
@@ -98,8 +97,7 @@ def tail_of(element: Element) -> Segment:
 
 def cell_text_of(element: Element) -> Segment:
     """The text of a spreadsheet's `t`, which has escapes of its own."""
-    text = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), element.text or "")
-    return Segment(text, lambda text: set_cell_text(element, text))
+    return Segment(unescaped_text(element), lambda text: set_cell_text(element, text))
 
 
 def set_cell_text(element: Element, text: str) -> None:

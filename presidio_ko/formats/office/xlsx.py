@@ -7,13 +7,14 @@ from functools import partial
 from lxml import etree
 from openpyxl.utils import column_index_from_string, get_column_letter
 
+from presidio_ko.archives.archive import Element, attribute, remove, remove_all
+from presidio_ko.archives.relationships import related
 from presidio_ko.formats.columns import MARKUP, SEARCH_TOKEN_SUFFIX, Column
 from presidio_ko.formats.editing import Edit, Job, Numbering, Place, search_tokens
-from presidio_ko.formats.office.archive import Element, attribute, remove, remove_all
-from presidio_ko.formats.office.package import mend, open_package, related
+from presidio_ko.formats.office.package import mend, open_package
 from presidio_ko.formats.office.paragraphs import Paragraphs
 from presidio_ko.formats.office.passages import Passage, Segment, edit_passages, xml_safe
-from presidio_ko.formats.office.sweep import sweep
+from presidio_ko.formats.office.unclaimed_text import sweep
 from presidio_ko.formats.office.xlsx_cells import Cells, set_text, text_runs
 from presidio_ko.formats.office.xlsx_formulas import FORMULA_TAGS, Formulas
 from presidio_ko.formats.tables import heading_column, read_table
@@ -74,7 +75,7 @@ class _Workbook:
             archive.drop_matching("calcChain", reported=False)  # Excel builds it again
             editor.warn(f"Formulas were replaced by their results ({self._formulas.frozen}).")
         mend(archive)
-        archive.write(self._job.target, editor)
+        archive.write(self._job.target, editor.warn)
 
     def _sheets(self) -> dict[int, Element]:
         """Every part with cells, by its tab's number. Any that no tab shows come last."""

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
+from presidio_ko.archives.archive import Element, local_name, remove
 from presidio_ko.formats.columns import MARKUP, Column
 from presidio_ko.formats.editing import Edit, Numbering, Place, edited
-from presidio_ko.formats.office.archive import Element, local_name, remove
 from presidio_ko.formats.office.passages import Passage, Segment, xml_safe
 
 FORMULA_TAGS = (

@@ -1,0 +1,1 @@
+"""Plumbing that every layer may use: settings, limits, messages and small files."""

@@ -1,0 +1,64 @@
+"""Find a value again in other pieces: a sheet's name, a link, a note beside its column."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from presidio_ko.entities import ENTITIES
+from presidio_ko.korean.folding import Folded, fold
+from presidio_ko.korean.words import is_mention
+from presidio_ko.spans import Span
+
+_SCORE = 0.6
+_LONGEST_VALUE = 200
+# A shorter number or code is as likely to be an amount or a size.
+_SHORTEST_NUMBER, _SHORTEST_CODE = 7, 5
+_SEPARATORS = re.compile(r"[-. ]")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]{2}")
+
+
+class KnownValues:
+    """The values that a document is known to hold."""
+
+    def __init__(self) -> None:
+        self._entity_of: dict[str, str] = {}
+        self._lengths: defaultdict[str, set[int]] = defaultdict(set)
+
+    def add(self, value: str, entity: str) -> None:
+        if ENTITIES[entity].opt_in and entity != "ORGANIZATION":
+            return  # a rank or an age in another place is no trace of this one
+        if len(value) > _LONGEST_VALUE:
+            return
+        value = value if value.isascii() else fold(value)
+        bare = _SEPARATORS.sub("", value)
+        for form in (value, bare) if bare.isdecimal() else (value,):
+            if _is_distinctive(form, bare):
+                self._entity_of.setdefault(form, entity)
+                self._lengths[form[:2]].add(len(form))
+
+    def find(self, text: str) -> Iterator[Span]:
+        if not self._entity_of:
+            return
+        folded = Folded(text)
+        text = folded.text
+        for start in range(len(text) - 1):
+            for length in self._lengths.get(text[start : start + 2], ()):
+                end = start + length
+                entity = self._entity_of.get(text[start:end]) if end <= len(text) else None
+                if entity and _stands_alone(text, start, end):
+                    yield Span(*folded.original_span(start, end), entity, _SCORE)
+
+
+def _is_distinctive(value: str, bare: str) -> bool:
+    if not value.isascii():
+        return len(value) > 1
+    if bare.isdecimal():
+        return len(bare) >= _SHORTEST_NUMBER
+    # A login such as "admin" or "center" is also a word of the markup.
+    return len(value) >= _SHORTEST_CODE and not (value.isalpha() and value.islower())
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    if text[start:end].isalpha() and not text[start:end].isascii():
+        return is_mention(text, start, end)
+    return not any(edge and _ASCII_WORD.match(text, edge - 1) for edge in (start, end))

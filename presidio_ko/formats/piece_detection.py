@@ -1,0 +1,148 @@
+"""Findings in pieces: from the column where it says enough, from the pipeline everywhere else."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from presidio_ko.formats import shapes
+from presidio_ko.formats.columns import AUTHOR, MARKUP, Column
+from presidio_ko.formats.editing import Piece
+from presidio_ko.formats.known_values import KnownValues
+from presidio_ko.korean.folding import Folded
+from presidio_ko.pipeline.core import Pipeline
+from presidio_ko.pipeline.issued_tokens import blanked, find_issued_tokens, outside
+from presidio_ko.spans import Span, settle
+
+_TYPED_SCORE, _LIKELY_SCORE = 1.0, 0.5
+_NO_COLUMN = Column()
+# Counts and prices. With no field name to go by, nothing could tell that one is an identifier.
+_SMALL_NUMBER = re.compile(r"-?\d{1,5}(?:\.\d{1,2})?")
+_AMOUNT_OR_DATE = re.compile(
+    r"-?(?:\d{1,8}|\d{1,3}(?:,\d{3})+)(?:\.\d{1,2})?"
+    r"|(?:\d{4}[-./년] ?\d\d?[-./월] ?\d\d?[.일]?|\d\d?[-./]\d\d?[-./]\d{4})(?:[ T][\d:]{5,8})?"
+)
+# A name that is spelled like "Title" or "center", or an id that equals a size, is a coincidence.
+_MAY_BE_MARKUP = re.compile(r"[A-Za-z-]+\d{0,2}|\d{1,7}")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+
+
+def find_in_pieces(pipeline: Pipeline, pieces: Sequence[Piece]) -> list[list[Span]]:
+    # A token of this vault in a typed column is no value, so a second run changes nothing.
+    tokens = find_issued_tokens([piece.text for piece in pieces], pipeline.vault)
+    if not any(tokens):
+        return _find(pipeline, pieces)
+    pairs = list(zip(pieces, tokens, strict=True))
+    found = _find(pipeline, [piece._replace(text=blanked(piece.text, own)) for piece, own in pairs])
+    return [outside(spans, own, p.text) for spans, (p, own) in zip(found, pairs, strict=True)]
+
+
+def _find(pipeline: Pipeline, pieces: Sequence[Piece]) -> list[list[Span]]:
+    findings: list[list[Span]] = []
+    undecided = []
+    for index, piece in enumerate(pieces):
+        decided = _by_column(pipeline, piece.text, piece.column or _NO_COLUMN)
+        findings.append(decided or [])
+        if decided is None:
+            undecided.append(index)
+    for index, spans in zip(
+        undecided, _scan(pipeline, [pieces[i] for i in undecided]), strict=True
+    ):
+        findings[index] = spans
+    if undecided and len(pieces) > 1:
+        _add_repeated_values(pieces, findings, undecided)
+    return findings
+
+
+def _by_column(pipeline: Pipeline, text: str, column: Column) -> list[Span] | None:
+    """The findings if the column settles them, or None if the text needs a closer look."""
+    value = text.strip()
+    if column.keep or not value:
+        return []
+    if column.entity is None:
+        harmless = _AMOUNT_OR_DATE if column.impersonal else _SMALL_NUMBER
+        return [] if not pipeline.policy.deny and harmless.fullmatch(value) else None
+    if value in pipeline.policy.allow or shapes.is_blank(value, column.entity):
+        return []
+    if column.doubtful:
+        whole = shapes.looks_like_a_name(value)
+    else:
+        whole = column.bound or shapes.is_whole_value(value, column.entity)
+    if not whole:
+        return None
+    start = text.index(value)
+    return [Span(start, start + len(value), column.entity, _TYPED_SCORE)]
+
+
+def _scan(pipeline: Pipeline, pieces: list[Piece]) -> Iterator[list[Span]]:
+    labelled = [_labelled(piece) for piece in pieces]
+    distinct = list(dict.fromkeys(filter(None, labelled)))
+    scanned = dict(zip(distinct, pipeline.analyze_many(distinct), strict=True))
+    for piece, text in zip(pieces, labelled, strict=True):
+        shift = len(text) - len(piece.text)
+        spans = [
+            span._replace(start=max(0, span.start - shift), end=span.end - shift)
+            for span in scanned.get(text, ())
+            if span.end > shift
+        ]
+        if piece.column and piece.column.entity:
+            spans = _with_likely_values(pipeline, piece.text, piece.column, spans)
+        yield spans
+
+
+def _labelled(piece: Piece) -> str:
+    column = piece.column or _NO_COLUMN
+    if not column.scanned or not _LETTER_OR_DIGIT.search(piece.text):
+        return ""
+    return f"{column.label}: {piece.text}" if column.label else piece.text
+
+
+def _with_likely_values(
+    pipeline: Pipeline, text: str, column: Column, found: list[Span]
+) -> list[Span]:
+    """`found`, and whatever else in the cell may be of the column's type."""
+    assert column.entity
+    # Values of other types are fenced off, so that the phone after an address stays a phone.
+    fenced = list(text)
+    for span in found:
+        # A word of a name or a nickname is easily taken for another type, and is still part of it.
+        is_part = column.entity in ("PERSON", "USER_ID") and text[span.start : span.end].isalpha()
+        if span.entity_type != column.entity and not is_part:
+            fenced[span.start : span.end] = "\1" * (span.end - span.start)
+    covered = bytearray(len(text))
+    for span in found:
+        covered[span.start : span.end] = b"\1" * (span.end - span.start)
+    likely = []
+    for stretch in re.finditer("[^\1]+", "".join(fenced)):
+        folded = Folded(stretch[0])
+        for bounds in shapes.likely_values(folded.text, column.entity):
+            value = folded.text[bounds[0] : bounds[1]]
+            start, end = (stretch.start() + at for at in folded.original_span(*bounds))
+            exposed = any(text[at].isalnum() and not covered[at] for at in range(start, end))
+            plausible = not column.doubtful or shapes.looks_like_a_name(value)
+            if exposed and plausible and value not in pipeline.policy.allow:
+                likely.append(Span(start, end, column.entity, _LIKELY_SCORE))
+    return settle([*found, *likely], text) if likely else found
+
+
+def _add_repeated_values(
+    pieces: Sequence[Piece], findings: list[list[Span]], open_: list[int]
+) -> None:
+    known_values = KnownValues()
+    for piece, spans in zip(pieces, findings, strict=True):
+        for span in spans:
+            value = piece.text[span.start : span.end]
+            # An author is as often "user" or 관리자.
+            if piece.column is not AUTHOR or shapes.looks_like_a_name(value):
+                known_values.add(value, span.entity_type)
+    for index in open_:
+        text, _, column, _ = pieces[index]
+        again = [
+            span
+            for span in known_values.find(text)
+            # Somebody's birthday is another person's first day at work.
+            if not (span.entity_type == "DATE_OF_BIRTH" and column and column.label)
+            and not (column is MARKUP and _MAY_BE_MARKUP.fullmatch(text, span.start, span.end))
+        ]
+        if again:
+            known = {span[:2] for span in findings[index]}
+            new = [span for span in again if span[:2] not in known]
+            findings[index] = settle([*findings[index], *new], text)

@@ -1,0 +1,1 @@
+"""Detection, a policy, a vault and a directory, joined into one way for plain texts."""

@@ -1,0 +1,227 @@
+"""`Pipeline`: detection, a policy, a vault and a directory, joined."""
+
+import copy
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import islice, repeat
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from presidio_ko._support.settings import HOW_TO_MAKE_A_VAULT
+from presidio_ko.directory.listed_names import with_listed_names
+from presidio_ko.directory.resolving import (
+    HOW_TO_GIVE_A_DIRECTORY,
+    Directory,
+    Resolver,
+    open_directory,
+)
+from presidio_ko.directory.staff_list import StaffList
+from presidio_ko.entities import resolve_entities
+from presidio_ko.errors import ConfigurationError, InputError
+from presidio_ko.operators.rule import Rule
+from presidio_ko.pipeline.issued_tokens import blanked, find_issued_tokens, outside
+from presidio_ko.pipeline.replacing import checked_findings, replace_findings
+from presidio_ko.policy import Policy
+from presidio_ko.policy.allow_deny import AllowDenyLists
+from presidio_ko.results import AnonymizedText, RestoredText
+from presidio_ko.spans import Span
+from presidio_ko.vault.restoring import Restorer
+
+if TYPE_CHECKING:
+    from presidio_ko.recognizers.combined import KoreanPiiRecognizer
+    from presidio_ko.vault.vault import Vault
+
+# A batch ends at whichever comes first, which bounds memory and the wait for the first result.
+_BATCH_TEXTS = 512
+_BATCH_CHARACTERS = 200_000
+
+T = TypeVar("T")
+
+
+class Pipeline:
+    """Finds personal values in plain texts and replaces them as a policy says.
+
+    Formats and conversations are written against this class. Users get its subclass
+    `Deidentifier`, which adds the methods that need those layers and documents the arguments.
+    """
+
+    def __init__(
+        self,
+        policy: str | os.PathLike[str] | Policy = "placeholder",
+        *,
+        vault: "Vault | None" = None,
+        directory: str | os.PathLike[str] | Directory | None = None,
+        model: str | os.PathLike[str] | None = None,
+        entities: str | Iterable[str] | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.policy = Policy.load(policy)
+        _check_vault(self.policy, vault)
+        self.vault = vault
+        self.directory = None if directory is None else open_directory(directory)
+        _check_directory(self.policy, self.directory)
+        self.entities = tuple(dict.fromkeys([*resolve_entities(entities), *self.policy.entities]))
+        self.model = model
+        # Built on first use: restoring and applying given findings need no model.
+        self._recognizer = cache(partial(_build_recognizer, self.entities, model, threads))
+        if model is not None:
+            self._recognizer()  # a model that the caller names is checked at once
+        self.lists = AllowDenyLists(self.policy.allow, self.policy.deny)
+
+    def using(self, *, vault: "Vault") -> Self:
+        """The same policy and model with another vault handle, such as a caller's. It is cheap."""
+        _check_vault(self.policy, vault)
+        other = copy.copy(self)
+        other.vault = vault
+        return other
+
+    def anonymize(self, text: str, document_id: str | None = None) -> AnonymizedText:
+        return next(self.anonymize_many([text], document_ids=[document_id]))
+
+    def anonymize_many(
+        self, texts: Iterable[str], *, document_ids: Iterable[str | None] | None = None
+    ) -> Iterator[AnonymizedText]:
+        """One result for each text, lazily and in order. A batch is stored before it is yielded."""
+        ids = repeat(None) if document_ids is None else iter(document_ids)
+        for batch in _batches(texts):
+            yield from self.apply_many(
+                batch, self._analyze(batch), document_ids=list(islice(ids, len(batch)))
+            )
+
+    def analyze_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
+        """The findings of each text, in order and never overlapping, after allow and deny lists."""
+        for batch in _batches(texts):
+            yield from self._analyze(batch)
+
+    def apply_many(
+        self,
+        texts: Iterable[str],
+        findings: Iterable[Iterable[Span]],
+        *,
+        document_ids: Iterable[str | None] | None = None,
+        scope: dict[Any, Any] | None = None,
+        rule_for: Callable[[int, Span], Rule | None] | None = None,
+    ) -> list[AnonymizedText]:
+        """Replace the given findings, with no detection, in one vault transaction.
+
+        Each text is a document of its own, unless `scope` is given: an empty dict makes the texts
+        parts of one document, and the same dict again continues it. `rule_for(index, finding)` may
+        return a rule that overrides the policy for that finding of `texts[index]`.
+        """
+        texts, given = list(_checked(texts)), list(findings)
+        ids = [None] * len(texts) if document_ids is None else list(document_ids)
+        if not len(texts) == len(given) == len(ids):
+            raise InputError("Each text needs one list of findings, and one id if any are given.")
+        spans = [
+            outside(checked_findings(text, each), tokens, text)
+            for text, each, tokens in zip(
+                texts, given, find_issued_tokens(texts, self.vault), strict=True
+            )
+        ]
+
+        def rule(index: int, span: Span) -> Rule:
+            return (rule_for and rule_for(index, span)) or self.policy.rule_for(span.entity_type)
+
+        store = self.vault.token_store() if self.vault else None
+        return replace_findings(
+            texts,
+            spans,
+            rule_for=rule,
+            store=store,
+            resolver=None if self.directory is None else Resolver(self.directory),
+            metadata_columns=self.policy.metadata,
+            scope=scope,
+            document_ids=ids,
+        )
+
+    def restore(
+        self, text: T, *, entities: str | Iterable[str] | None = None, fix_particles: bool = False
+    ) -> RestoredText[T]:
+        """Put the originals back in a text, or in each string of nested dicts and lists.
+
+        `entities` limits it to those types. `fix_particles` makes a particle after a restored value
+        fit that value. A token that this tenant cannot restore stays, and is counted.
+        """
+        return self._restorer(entities, fix_particles).restore(text)
+
+    def restore_stream(
+        self,
+        chunks: Iterable[str],
+        *,
+        entities: str | Iterable[str] | None = None,
+        fix_particles: bool = False,
+    ) -> Iterator[str]:
+        """`restore` for text that arrives in chunks. Only a possible token is held back."""
+        return self._restorer(entities, fix_particles).stream(chunks)
+
+    def _restorer(self, entities: str | Iterable[str] | None, fix_particles: bool) -> Restorer:
+        if self.vault is None:
+            raise ConfigurationError(f"Restoring needs a vault. {HOW_TO_MAKE_A_VAULT}")
+        wanted = None if entities is None else resolve_entities(entities)
+        return Restorer(self.vault, entities=wanted, fix_particles=fix_particles)
+
+    def _analyze(self, texts: Sequence[str]) -> list[list[Span]]:
+        tokens = find_issued_tokens(texts, self.vault)
+        visible = list(map(blanked, texts, tokens))
+        detected = self._recognizer().detect(visible, self.entities)
+        if isinstance(self.directory, StaffList) and "PERSON" in self.entities:
+            detected = list(map(with_listed_names, visible, detected, repeat(self.directory.names)))
+        return [
+            outside(self.lists.apply(text, spans), own, text)
+            for text, spans, own in zip(visible, detected, tokens, strict=True)
+        ]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} policy={self.policy.name}>"
+
+
+def _check_vault(policy: Policy, vault: object) -> None:
+    if vault is not None:
+        from presidio_ko.vault.vault import Vault
+
+        if not isinstance(vault, Vault):
+            raise ConfigurationError(f"'vault' must be a Vault object. {HOW_TO_MAKE_A_VAULT}")
+    elif policy.needs_vault:
+        raise ConfigurationError(f"The policy '{policy.name}' needs a vault. {HOW_TO_MAKE_A_VAULT}")
+
+
+def _check_directory(policy: Policy, directory: Directory | None) -> None:
+    if directory is not None:
+        resolver = Resolver(directory)
+        resolver.check(policy.metadata)
+        for rule in policy.every_rule():
+            rule.check_directory(resolver)
+    elif policy.needs_directory:
+        raise ConfigurationError(
+            f"The policy '{policy.name}' needs a directory. {HOW_TO_GIVE_A_DIRECTORY}"
+        )
+
+
+def _build_recognizer(
+    entities: Sequence[str], model: str | os.PathLike[str] | None, threads: int | None
+) -> "KoreanPiiRecognizer":
+    from presidio_ko.recognizers.combined import KoreanPiiRecognizer
+
+    return KoreanPiiRecognizer(supported_entities=entities, model=model, threads=threads)
+
+
+def _checked(texts: Iterable[str]) -> Iterator[str]:
+    if isinstance(texts, str):
+        raise InputError("Give several texts here, such as a list, and not one string.")
+    for text in texts:
+        if not isinstance(text, str):
+            raise InputError(f"Text must be a str, not {type(text).__name__}.")
+        yield text
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    characters = 0
+    for text in _checked(texts):
+        batch.append(text)
+        characters += len(text)
+        if len(batch) == _BATCH_TEXTS or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,106 @@
+"""Applying rules to findings, in time linear in both, with one vault transaction for all."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from presidio_ko._support.settings import HOW_TO_MAKE_A_VAULT
+from presidio_ko.directory.metadata import Metadata
+from presidio_ko.directory.resolving import Resolver
+from presidio_ko.entities import ENTITIES
+from presidio_ko.errors import ConfigurationError, InputError
+from presidio_ko.operators.base import REMOVED, Context
+from presidio_ko.operators.rule import Rule
+from presidio_ko.results import AnonymizedText, Item
+from presidio_ko.spans import Span, settle
+from presidio_ko.vault.tokens import TokenRequest
+
+if TYPE_CHECKING:
+    from presidio_ko.vault.store import TokenStore
+
+# A finding, its rule, what the rule made of it, and its search token.
+_Step = tuple[Span, Rule, str | TokenRequest | None, str | None]
+
+
+def checked_findings(text: str, findings: Iterable[Span]) -> list[Span]:
+    """The caller's findings in order and free of overlaps, or an error if one cannot be right."""
+    spans = list(findings)
+    reach, in_order = 0, True
+    for span in spans:
+        if not 0 <= span.start < span.end <= len(text):
+            raise InputError("A finding is empty or lies outside its text.")
+        if span.entity_type not in ENTITIES:
+            raise InputError("A finding has an entity type that is not in the catalogue.")
+        in_order &= span.start >= reach
+        reach = span.end
+    return spans if in_order else settle(spans, text)
+
+
+def replace_findings(
+    texts: Sequence[str],
+    findings: Sequence[Sequence[Span]],
+    *,
+    rule_for: Callable[[int, Span], Rule],
+    store: "TokenStore | None",
+    resolver: Resolver | None,
+    metadata_columns: Sequence[str],
+    scope: dict[Any, Any] | None,
+    document_ids: Sequence[str | None],
+) -> list[AnonymizedText]:
+    keys = store.keys if store else None
+    plans: list[list[_Step]] = []
+    metadata_of_texts = []
+    requests = []
+    for index, (text, spans) in enumerate(zip(texts, findings, strict=True)):
+        document_scope = {} if scope is None else scope
+        plans.append(plan := [])
+        metadata = Metadata(metadata_columns, resolver)
+        for item, span in enumerate(spans):
+            rule, value = rule_for(index, span), text[span.start : span.end]
+            if rule.needs_vault and keys is None:
+                raise ConfigurationError(f"A rule needs a vault. {HOW_TO_MAKE_A_VAULT}")
+            context = Context(span.entity_type, document_scope, keys, resolver)
+            outcome = rule.apply(value, context)
+            for column, reason in context.unresolved:
+                metadata.add_reason(item, column, reason)
+            if span.entity_type == "PERSON":
+                metadata.add_person(item, value)
+            if isinstance(outcome, TokenRequest):
+                requests.append(outcome)
+            search = (
+                context.keys.search_token(span.entity_type, value) if rule.search_token else None
+            )
+            plan.append((span, rule, outcome, search))
+        metadata_of_texts.append(metadata.to_dict())
+    next_issued = iter(store.issue(requests) if store else ()).__next__
+    return [
+        _assemble(text, plan, next_issued, document_id, private)
+        for text, plan, document_id, private in zip(
+            texts, plans, document_ids, metadata_of_texts, strict=True
+        )
+    ]
+
+
+def _assemble(
+    text: str,
+    plan: list[_Step],
+    next_issued: Callable[[], str],
+    document_id: str | None,
+    metadata: dict[str, Any],
+) -> AnonymizedText:
+    pieces, items = [], []
+    position = length = 0
+    for span, rule, outcome, search_token in plan:
+        operator = rule.operator
+        if outcome is None:
+            outcome, operator = REMOVED, "suppression"
+        elif isinstance(outcome, TokenRequest):
+            outcome = next_issued()
+        start = length + span.start - position
+        length = start + len(outcome)
+        pieces += [text[position : span.start], outcome]
+        position = span.end
+        items.append(
+            Item(start, length, span.entity_type, outcome, operator, span.score, search_token)
+        )
+    pieces.append(text[position:])
+    return AnonymizedText("".join(pieces), items, document_id, metadata)

@@ -1,0 +1,223 @@
+"""A policy: what becomes of each entity type."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from presidio_ko._support.text_files import read_values
+from presidio_ko._support.validation import StrictModel, unknown, validated
+from presidio_ko.entities import ENTITIES, LEVELS
+from presidio_ko.errors import ConfigurationError
+from presidio_ko.korean.folding import fold
+from presidio_ko.operators.rule import Rule
+from presidio_ko.policy.strict_yaml import read_policy_file
+from presidio_ko.results import UNRESOLVED
+
+_PRESET_FOLDER = Path(__file__).parents[1] / "conf" / "policies"
+PRESETS = tuple(sorted(path.stem for path in _PRESET_FOLDER.glob("*.yaml")))
+
+_PLACEHOLDER = Rule("replace")
+
+
+@dataclass(frozen=True)
+class FieldRule:
+    """What a policy says of one field of a record. At least one of the two is set."""
+
+    entity_type: str | None
+    rule: Rule | None
+
+    @property
+    def keep(self) -> bool:
+        return self.rule is not None and self.rule.operator == "keep"
+
+
+class _Content(StrictModel):
+    extends: str | None = None
+    operators: dict[str, Any] | None = None  # each rule is checked under its own name
+    fields: dict[str, dict[str, Any] | str] | None = None
+    metadata: list[str] | None = None
+    allow: list[str] | None = None
+    deny: dict[str, list[str]] | None = None
+
+
+class Policy:
+    """Rules by entity type, level or `DEFAULT`, with lists of values to leave or to hide.
+
+    The arguments are the keys of a policy file. Everything is checked here, before any text.
+    """
+
+    def __init__(
+        self,
+        *,
+        extends: str | None = None,
+        operators: Mapping[str, Mapping[str, Any] | str] | None = None,
+        fields: Mapping[str, Mapping[str, Any] | str] | None = None,
+        metadata: Sequence[str] | None = None,
+        allow: Iterable[str] | None = None,
+        deny: Mapping[str, Iterable[str]] | None = None,
+        name: str = "custom",
+    ) -> None:
+        given = (extends, operators, fields, metadata, allow, deny)
+        content = validated(
+            _Content, dict(zip(_Content.model_fields, given, strict=True)), kind="key"
+        )
+        base = None if content.extends is None else _preset(content.extends)
+        own = _rules(content.operators or {})
+        self.name = name
+        self._rules: dict[str, Rule] = {
+            entity.name: own.get(entity.name)
+            or own.get(entity.level)
+            or own.get("DEFAULT")
+            or (base.rule_for(entity.name) if base else _PLACEHOLDER)
+            for entity in ENTITIES.values()
+        }
+        self.fields: Mapping[str, FieldRule] = MappingProxyType(_fields(content.fields or {}))
+        inherited = base.metadata if base else ()
+        self.metadata: tuple[str, ...] = tuple(
+            inherited if content.metadata is None else content.metadata
+        )
+        if UNRESOLVED in self.metadata:
+            raise ConfigurationError(f"metadata: '{UNRESOLVED}' is reserved. Rename that column.")
+        self.allow = frozenset(content.allow or ())
+        self.deny: Mapping[str, frozenset[str]] = MappingProxyType(
+            {_entity(key): frozenset(values) for key, values in (content.deny or {}).items()}
+        )
+        named = {*own, *self.deny, *(field.entity_type for field in self.fields.values())}
+        #: The entity types that this policy switches on.
+        self.entities = tuple(entity for entity in ENTITIES if entity in named)
+
+    @classmethod
+    def load(cls, source: "str | os.PathLike[str] | Policy") -> "Policy":
+        """The policy that a preset's name or a YAML file's path stands for."""
+        if isinstance(source, Policy):
+            return source
+        if source in PRESETS:
+            return cls(extends=str(source), name=str(source))
+        if not isinstance(source, str | os.PathLike):
+            raise ConfigurationError("A policy is a preset's name, a file's path or a Policy.")
+        path = Path(source)
+        if re.fullmatch(r"[\w-]*", str(source)) and not path.is_file():
+            raise unknown("preset", source, PRESETS)
+        return _from_file(path)
+
+    def rule_for(self, entity_type: str) -> Rule:
+        return self._rules[entity_type]
+
+    def field(self, name: str) -> FieldRule | None:
+        """The entry of `fields` for a column or key, whatever its case and spacing."""
+        return self.fields.get(_field_key(name))
+
+    @property
+    def needs_vault(self) -> bool:
+        return any(rule.needs_vault for rule in self.every_rule())
+
+    @property
+    def needs_directory(self) -> bool:
+        return bool(self.metadata) or any(rule.needs_directory for rule in self.every_rule())
+
+    def every_rule(self) -> list[Rule]:
+        return [*self._rules.values(), *(each.rule for each in self.fields.values() if each.rule)]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A SHA-256 of what the policy does, whatever its name, order or layout."""
+        content = {
+            "operators": {entity: rule.to_dict() for entity, rule in self._rules.items()},
+            "fields": {
+                name: [field.entity_type, field.rule and field.rule.to_dict()]
+                for name, field in self.fields.items()
+            },
+            "opt_in": [entity for entity in self.entities if ENTITIES[entity].opt_in],
+            "metadata": self.metadata,
+            "allow": sorted(self.allow),
+            "deny": {entity: sorted(values) for entity, values in self.deny.items()},
+        }
+        # Only a Python object given as an option, such as a function, needs `repr`.
+        return hashlib.sha256(
+            json.dumps(content, sort_keys=True, default=repr).encode()
+        ).hexdigest()
+
+    def __repr__(self) -> str:
+        return f"<Policy {self.name}>"
+
+
+@contextmanager
+def _inside(place: str) -> Iterator[None]:
+    try:
+        yield
+    except ConfigurationError as error:
+        raise ConfigurationError(f"{place}: {error}") from None
+
+
+def _preset(name: str) -> Policy:
+    if name not in PRESETS:
+        raise unknown("preset", name, PRESETS)
+    return _from_file(_PRESET_FOLDER / f"{name}.yaml")
+
+
+def _from_file(path: Path) -> Policy:
+    content = read_policy_file(path)
+    with _inside(f"Policy {path}"):
+        if content.get("extends", "") is None:
+            raise ConfigurationError("'extends' is empty. Name a preset, or remove the key.")
+        if "allow" in content:
+            content["allow"] = _listed(content["allow"], path.parent)
+        if isinstance(deny := content.get("deny"), dict):
+            content["deny"] = {key: _listed(values, path.parent) for key, values in deny.items()}
+        elif deny is not None:
+            raise ConfigurationError("'deny' lists values by entity, as in deny: {PERSON: [...]}.")
+        return Policy(**dict(validated(_Content, content, kind="key")), name=path.stem)
+
+
+def _listed(values: object, folder: Path) -> object:
+    if isinstance(values, dict) and list(values) == ["file"]:
+        return read_values(folder / str(values["file"]), "list")
+    return [value for value in values if value is not None] if isinstance(values, list) else values
+
+
+def _entity(name: object, others: Iterable[str] = ()) -> str:
+    valid = [*ENTITIES, *others]
+    if name not in valid:
+        labelled = [entity.name for entity in ENTITIES.values() if entity.korean_label == name]
+        raise unknown("entity", name, labelled or valid)
+    return str(name)
+
+
+def _rules(given: Mapping[str, Mapping[str, Any] | str]) -> dict[str, Rule]:
+    rules = {}
+    for key, rule in given.items():
+        with _inside(f"operators.{_entity(key, (*LEVELS, 'DEFAULT'))}"):
+            rules[key] = Rule.from_dict({"type": rule} if isinstance(rule, str) else rule)
+    return rules
+
+
+def _field_key(name: str) -> str:
+    return re.sub(r"[\s_-]+", "", fold(name)).casefold()
+
+
+def _fields(given: Mapping[str, Mapping[str, Any] | str]) -> dict[str, FieldRule]:
+    fields: dict[str, FieldRule] = {}
+    for name, entry in given.items():
+        with _inside(f"fields.{name}"):
+            if _field_key(name) in fields:
+                raise ConfigurationError("Another field differs from it only in case or spacing.")
+            fields[_field_key(name)] = _field(entry)
+    return fields
+
+
+def _field(entry: Mapping[str, Any] | str) -> FieldRule:
+    if entry == "keep":
+        return FieldRule(None, Rule("keep"))
+    if isinstance(entry, str):
+        return FieldRule(_entity(entry, ["keep"]), None)
+    rule = {key: value for key, value in entry.items() if key != "entity"}
+    entity_type = _entity(entry["entity"]) if "entity" in entry else None
+    return FieldRule(entity_type, None if entity_type and not rule else Rule.from_dict(rule))

@@ -1,0 +1,79 @@
+"""Passwords, keys and tokens."""
+
+import re
+from collections.abc import Iterator
+
+from presidio_ko.korean.field_labels import Field, Form
+from presidio_ko.korean.field_names import english_kind
+from presidio_ko.korean.parsed_text import ParsedText
+from presidio_ko.recognizers.rules.family import LABELLED, UNMISTAKABLE, RuleRecognizer
+from presidio_ko.spans import Span
+
+
+class KoreanSecretRecognizer(RuleRecognizer):
+    ENTITIES = ("SECRET",)
+
+    KEY = re.compile(
+        r"""(?<![A-Za-z0-9_-])(?:
+            (?:AKIA|ASIA)[A-Z0-9]{16} | AIza[\w-]{35} | gh[pousr]_\w{30,}+ | github_pat_\w{30,}+
+          | glpat-[\w-]{20,}+ | xox[abeprs]-[\w-]{10,}+ | hf_[A-Za-z0-9]{30,}+
+          | sk-(?=[\w-]{0,40}[0-9])[\w-]{20,}+ | (?:[sr]k_(?:live|test)|(?:live|test)_sk)_\w{16,}+
+          | eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+
+        )""",
+        re.VERBOSE | re.ASCII,
+    )
+    # A key that is cut off before its last line is a secret all the same.
+    PRIVATE_KEY = re.compile(
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[\s\\]*+[A-Za-z0-9+/=:,]++(?:-(?!-))?)*+"
+        r"(?:\s*+-----END [A-Z ]{0,20}PRIVATE KEY-----)?"
+    )
+    CREDENTIAL = re.compile(
+        r"(?:Bearer|Authorization: ?Basic) ([\w.~+/-]{16,}+=*+)|://[\w.%-]{0,64}+:([^\s/@]{1,128}+)@",
+        re.ASCII,
+    )
+    QUOTED = re.compile(r"""(?<=")[^"\n]{3,4096}+(?=")|(?<=')[^'\n]{3,4096}+(?=')""")
+    UNQUOTED = re.compile(r"""(?:(?!&\w{1,20}=|</)[!#-&(-+\--:<-{}~])++""")
+    PLACEHOLDER = re.compile(
+        r"[*xX.#_-]+|[$%]?[{<(].*|\$[A-Z_]+|(?i:null|none|nil|true|false|undefined|string|required)"
+    )
+    CODE = re.compile(r"[A-Za-z_]+(?:\.[A-Za-z_]+)*[(\[]|[a-z][A-Za-z]*(?:\.[A-Za-z_]+)+$|->")
+    COUNTED = re.compile(r"[자회개년월분초원명]|일(?!치)")
+
+    def read(self, parsed: ParsedText) -> Iterator[Span]:
+        text = parsed.text
+        for pattern in (self.KEY, self.PRIVATE_KEY, self.CREDENTIAL):
+            for match in pattern.finditer(text):
+                yield Span(*match.span(match.lastindex or 0), "SECRET", UNMISTAKABLE)
+        read_to = 0
+        for field in sorted(parsed.fields("SECRET"), key=lambda field: field.start):
+            if field.start < read_to:
+                continue
+            quoted = self.QUOTED.match(text, field.start)
+            if found := quoted or self.UNQUOTED.match(text, field.start):
+                read_to = found.end()
+                value = found[0].removesuffix("\\") if quoted else found[0].rstrip(".)]}>`\\")
+                if self._is_secret(value, field, text, quoted=bool(quoted)):
+                    yield Span(field.start, field.start + len(value), "SECRET", LABELLED)
+        for number in parsed.numbers:
+            if number.spoken and number.label == "SECRET":
+                yield Span(number.start, number.end, "SECRET", LABELLED)
+
+    def _is_secret(self, value: str, field: Field, text: str, *, quoted: bool) -> bool:
+        if len(value) < 4 or self.PLACEHOLDER.fullmatch(value):
+            return False
+        label = text[field.label_start : field.label_end]
+        if value.isdigit() and len(value) < 8 and label.lower().endswith(("token", "토큰")):
+            return False  # a count of tokens
+        if quoted and field.form is not Form.PROSE:
+            return value.isascii() or " " not in value  # a Korean sentence is a message
+        if self.CODE.match(value) or (
+            value.isalpha() and english_kind(value) and field.form is Form.PROSE
+        ):
+            return False
+        if not value[-1].isalpha() and self.COUNTED.match(text, field.start + len(value)):
+            return False
+        if value.isalpha():
+            in_korean = not label.isascii()
+            spaced = text[field.start - 2 : field.start] == "= "
+            return (in_korean and value.islower()) if field.form is Form.PROSE else not spaced
+        return field.form is not Form.PROSE or any(map(str.isdigit, value)) or value[0].isalpha()

@@ -1,0 +1,46 @@
+"""Web addresses."""
+
+import re
+from collections.abc import Iterator
+
+from presidio_ko.korean.parsed_text import ParsedText
+from presidio_ko.recognizers.rules.family import LIKELY, UNMISTAKABLE, RuleRecognizer
+from presidio_ko.spans import Span
+
+_ASCII_PART = r"[A-Za-z0-9._~:/?#@!$&*+=%;()-]"
+_PARTICLE = r"(?:에서?|으?로|[을를은는이가와과의]|입니다|이?에요|예요|이?고)[는도]?(?![가-힣])"
+# Hangul belongs to the address where it opens a segment or a value; elsewhere it is a particle.
+_REST = rf"""(?:{_ASCII_PART}|,(?=[0-9])
+    |(?<=[/=_+\#-])(?!{_PARTICLE})[가-힣]{{1,40}}?
+    (?={_PARTICLE}(?!{_ASCII_PART}\w)|[^가-힣]|$))*+"""
+
+
+class KoreanUrlRecognizer(RuleRecognizer):
+    ENTITIES = ("URL",)
+
+    URL = re.compile(
+        rf"""(?P<opening>(?i:(?:https?|s?ftp|wss?)://|www\.))(?:[가-힣]{{1,20}}\.한국|(?=\w)){_REST}
+        | (?<![A-Za-z0-9@._/-])(?:[a-z0-9][a-z0-9-]{{0,62}}+\.){{1,5}}
+          (?:com|net|org|kr|edu|gov|io|me|ly|gl|be|co|ai|tv|info|biz)(?![A-Za-z0-9@(_-]|\.[a-z])
+          (?:(?=[/?]|:[0-9]){_REST})?""",
+        re.VERBOSE,
+    )
+    CLOSING_PUNCTUATION = ".:;!?*~("
+
+    def read(self, parsed: ParsedText) -> Iterator[Span]:
+        if "." not in parsed.text and "://" not in parsed.text:
+            return
+        for match in self.URL.finditer(parsed.text):
+            url = self._without_sentence(match[0])
+            if len(url) > len(match["opening"] or ""):
+                score = UNMISTAKABLE if match["opening"] else LIKELY
+                yield Span(match.start(), match.start() + len(url), "URL", score)
+
+    def _without_sentence(self, url: str) -> str:
+        depth = 0
+        for bracket in re.finditer("[()]", url):
+            depth += 1 if bracket[0] == "(" else -1
+            if depth < 0:
+                url = url[: bracket.start()]
+                break
+        return url.rstrip(self.CLOSING_PUNCTUATION)
