@@ -4,18 +4,16 @@ import re
 
 from presidio_ko.korean.canonical import plain
 from presidio_ko.korean.folding import Folded
+from presidio_ko.korean.particles import CASE_PARTICLE, PARTICLE
 from presidio_ko.korean.word_list import WordList
-from presidio_ko.korean.words import PARTICLE, is_mention, is_ordinary_word
+from presidio_ko.korean.words import is_before_title, is_mention, is_ordinary_word
 from presidio_ko.spans import Span, settle
 
 _PARTICLES = re.compile(f"(?:{PARTICLE}){{1,2}}")
 # Last syllables of names that also begin a particle or a verb's ending.
 _BEGINS_AN_ENDING = "은이가을의도만라인한하해진주나아로요야다고임"
-_FOLLOWS_ONLY_A_PERSON = re.compile(
-    r"에게|한테|께| ?(?:씨|님|사원|주임|대리|[과차부팀실]장|선임|책임|수석|매니저"
-    f"|이사|[상전]무|사장|대표|교수|박사)(?:님|{PARTICLE}|(?![가-힣]))"
-)
-_FOLLOWS_ONLY_A_NOUN = re.compile(f"[이가은을를과와의]|{_FOLLOWS_ONLY_A_PERSON.pattern}")
+_TO_A_PERSON = re.compile("에게|한테|께")
+_CASE_PARTICLE = re.compile(f"(?!는){CASE_PARTICLE}")  # 정보라는 is 정보 and 라는
 
 
 def with_listed_names(text: str, spans: list[Span], names: WordList) -> list[Span]:
@@ -44,8 +42,13 @@ def _names_a_person(text: str, start: int, end: int) -> bool:
     # No list holds every word of two syllables: 이견, 전결 and 정량 are names as well. Hardly a
     # word begins with 김.
     if end - start == 2 and text[start] != "김":
-        return _FOLLOWS_ONLY_A_PERSON.match(text, end) is not None
+        return _is_addressed(text, end)
     # 조정은, 정보라는 and 유지한 are ordinary words with endings. 조정은이 cannot be one.
     if is_ordinary_word(text[start : end - 1]) and text[end - 1] in _BEGINS_AN_ENDING:
-        return _FOLLOWS_ONLY_A_NOUN.match(text, end) is not None
+        return bool(_CASE_PARTICLE.match(text, end)) or _is_addressed(text, end)
     return True
+
+
+def _is_addressed(text: str, end: int) -> bool:
+    """Whether what follows at `end` is said only of a person."""
+    return bool(_TO_A_PERSON.match(text, end)) or is_before_title(text, end)

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 
 from presidio_ko.korean.name_shapes import is_surely_name, may_be_name
+from presidio_ko.korean.surnames import COMPOUND_SURNAME
+from presidio_ko.korean.titles import CLEAR_TITLE
 
 _EMPTY = r"""[\W_]*+(?:n/?a|null|none|nil|nan|unknown|undefined|tbd|true|false|yes|no|[xoyn]|0++
     |(?:해당|정보|내용)?[ ]?(?:사항)?[ ]?없음|있음|모름
@@ -21,13 +23,11 @@ _OUR_MARK = re.compile(r"<[A-Z_]+>|\[(?:REMOVED|인물\d+|이름[^\]]{0,80} 보�
 _BLANK = re.compile(rf"(?![1-9])(?:(?ix:{_EMPTY})|{_OUR_MARK.pattern})")
 
 _HANJA = "[\u4e00-\u9fff\uf900-\ufaff]"
-_TITLE = r"""(?:님|씨|외|등|귀하|고객|선생|사원|주임|대리|[과차부팀실사회원소]장|이사|[상전]무
-    |대표|선임|책임|수석|매니저
-    |[주사]무관|교수|박사|변호사|간호사|기사)님?(?![가-힣])"""
+_TITLE = rf"(?:{CLEAR_TITLE}|외|등)님?(?![가-힣])"
 _LATIN_NAME = r"[A-Za-zÀ-ỹ][A-Za-zÀ-ỹ.'*-]*+(?:,?[ ][A-Za-zÀ-ỹ][A-Za-zÀ-ỹ.'*-]*+){0,4}"
 _CAPITALIZED = r"(?<![A-Za-z'-])[A-Z][A-Za-z'-]++(?:,?[ ][A-Z][A-Za-z'-]++){1,3}"
 _NAME = rf"""[가-힣][가-힣*○]{{0,3}}(?<![님씨]) | [가-힣](?:[ ]+[가-힣]){{1,3}}(?<![님씨외등])
-    | (?:[가-힣]|남궁|황보|제갈|선우|독고)[ ](?!{_TITLE})[가-힣]{{2}}
+    | (?:[가-힣]|{COMPOUND_SURNAME})[ ](?!{_TITLE})[가-힣]{{2}}
     | {_HANJA}{{2,5}} | {_LATIN_NAME}"""
 _NAME_WORD = rf"(?:(?!{_TITLE})[가-힣*○])++"
 _NAME_IN_LIST = rf"""(?:^|[,/·;&\n])[ \t]*+(?P<value>[가-힣](?:[ ]+(?!{_TITLE})[가-힣](?![가-힣]))++

@@ -1,5 +1,6 @@
 """Road and lot addresses, as patterns to be compiled with `re.VERBOSE`."""
 
+from presidio_ko.korean.particles import CASE_PARTICLE, WORD_ENDING
 from presidio_ko.korean.regions import DISTRICTS, WARDS
 
 _PROVINCE = """(?:서울(?:[ ]?특별시|시)?|전남광주(?:통합특별시|특별시)?|세종(?:특별자치시|시)?
@@ -21,7 +22,7 @@ _REGION = rf"""(?:(?P<province>{_PROVINCE})(?!대로)(?P<districts>{_NEXT_DISTRI
     |(?P<district>{_FIRST_DISTRICT}){_NEXT_DISTRICT}{{0,2}})"""
 
 # No part of an address begins or ends as these do; the sentence around it does.
-_NO_PARTICLE = "(?!에[서는도]|에[ ]|으로|까지|부터|입니|이고|인데|이며|[은는을를이가와과로의][ ])"
+_NO_PARTICLE = f"(?!에[서는도]|으로|까지|부터|입니|이고|인데|이며|(?:[에로]|{CASE_PARTICLE})[ ])"
 _ENDS_AS_NOUN = "(?<![에는은를며고요다서게께])(?<![^마]을)(?<!위치한)(?<!소재|으로|한테)"
 
 # A number before one of these is a count (추가로 3개), unless they begin a building's name.
@@ -57,8 +58,7 @@ _BUILDING_ENDING = """(?:아파트|빌딩|타워|빌라|오피스텔|맨션|맨�
     |(?:빌|(?<=[가-힣]{2})(?<!인터)(?<!쇼핑)(?<!리)[뷰몰])(?:(?![가-힣])|(?=에|으?로|입니)))"""
 # A builder's brand comes first as often as last: 래미안솔마루.
 _BRAND = "(?:래미안|푸르지오|힐스테이트|아이파크|더샵|편한세상|롯데캐슬|센트레빌|아크로|호반써밋)"
-_WORD_ENDS = """(?=(?:에서?[는도]?|으?로|까지|입니다|이?고|인데요?|이?에요|예요|이?야|이?요
-    |[은는을를이가의])?(?![가-힣]))"""
+_WORD_ENDS = f"(?={WORD_ENDING}|(?![가-힣]))"
 _NOT_A_NAME = """(?!(?:근처|인근|부근|주변|일대|일원|소재|맞은편|건너편|해당|신축|상가|우리|저희
     |[가-힣]{1,6}[한된는던의쪽앞옆뒤])[ ])"""
 _WORD = rf"{_NO_PARTICLE}[가-힣A-Za-z0-9&]{{1,20}}?"

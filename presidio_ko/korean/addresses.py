@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
+from presidio_ko.korean.alternatives import any_of
 from presidio_ko.korean.regions import (
     COUNTRIES,
     DISTRICTS,
@@ -22,10 +22,6 @@ class Region(NamedTuple):
     #: Where the written province and district end in the address.
     province_end: int
     end: int
-
-
-def _any_of(names: Iterable[str]) -> str:
-    return "|".join(sorted(names, key=len, reverse=True))
 
 
 def _places() -> dict[str, list[tuple[str, str]]]:
@@ -46,13 +42,13 @@ _LEAD = re.compile(
     r"(?:[(\[]?(?:우\)? ?)?[0-9]{3}-?[0-9]{2,3}[)\]]?[\s,]*)?(?:(?:대한민국|한국)\s+)?"
 )
 _BOUNDARY = "(?![가-힣])"
-_DISTRICT_NAME = f"(?:{_any_of(_PLACES)})|(?:{_any_of(_WITHOUT_ENDING)}){_BOUNDARY}"
+_DISTRICT_NAME = f"{any_of(_PLACES)}|{any_of(_WITHOUT_ENDING)}{_BOUNDARY}"
 # 남구로역 and 구리시장길 only begin like a district.
 _DISTRICT = re.compile(rf"[\s,]*({_DISTRICT_NAME})(?![청장]?[로길역]{{1,2}}{_BOUNDARY})")
 _PROVINCE = re.compile(
     # 광주시 is in 경기도, unless one of the metropolitan city's 구 follows.
-    rf"(?!광주시(?!\s*(?:[동서남북]|광산)구))(?:{_any_of(_FULL_PROVINCES)}"
-    rf"|(?:{_any_of(SHORT_PROVINCES)})(?:{_BOUNDARY}|(?={_DISTRICT_NAME})))"
+    rf"(?!광주시(?!\s*(?:[동서남북]|광산)구))(?:{any_of(_FULL_PROVINCES)}"
+    rf"|{any_of(SHORT_PROVINCES)}(?:{_BOUNDARY}|(?={_DISTRICT_NAME})))"
 )
 # A district that is not listed, having been renamed or founded since.
 _OTHER_DISTRICT = re.compile(rf"\s+([가-힣]{{2,3}}[시군구]){_BOUNDARY}")

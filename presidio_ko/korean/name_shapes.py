@@ -3,13 +3,9 @@
 import re
 
 from presidio_ko.korean.field_names import kind_of_field
+from presidio_ko.korean.surnames import SURNAME
 from presidio_ko.korean.words import is_ordinary_word
 
-SURNAME = (
-    "(?:남궁|황보|제갈|선우|독고|사공|서문|[김이박정최조강윤장임신유한오서전권황안송홍양고문손배백허노"
-    "남심하주구곽성차우진민류나지엄변채원방천공현함여염석추도소설선마길연위표명기반라왕금옥육인맹제모"
-    "탁국어경은편용예봉사부가복태목형피두감호음빈동온시범좌팽승간상갈단견당계리림])"
-)
 _GIVEN_SYLLABLES = (
     "가갑강건겸경계곤관광교구국권귀규균근금기길나난남녀노누늘다단달담대덕도돈동두든라란람랑래련렬령례"
     "로록룡루름리린림만말명모목묵무문미민배백범별병보복봄봉분비빈빛산삼상새샘서석선설섭성세소솔솜송수"

@@ -1,8 +1,32 @@
-"""Particles: which may follow a name, and which form fits the word before it."""
+"""Particles: which may follow a noun, and which form fits the word before it."""
 
 import re
 
+from presidio_ko.korean.alternatives import any_of, listed
 from presidio_ko.korean.hangul import final_class
+
+_PARTICLES = listed(
+    """은 는 이 가 을 를 과 와 으로 로 아 야 의 에 에게 에서 께 께서 한테 더러 도 만 뿐 랑 하고 보다
+    처럼 같이 부터 까지 조차 마저 밖에 나 나마 든 든지"""
+)
+# How the forms of 이다 begin. The 이 itself is left out after a vowel.
+_COPULAS = listed("라 란 며 고 다 요 네 죠 지만 니까 였 었 예요 에요 임 입니 인데 인가 인지")
+# These follow only another particle or a form of 이다: 로서, 였는데, 입니까.
+_LAST_ENDINGS = listed("서 써 라고 라는 라면 인 입니다 입니까 던 음 는데 습니다 어요")
+
+#: Every particle and ending. Several may follow one another.
+ENDINGS = _PARTICLES + _COPULAS + _LAST_ENDINGS
+#: A pattern for the first particle or form of 이다 after a noun. More syllables may follow it.
+PARTICLE = any_of(
+    [*_PARTICLES, *_COPULAS, *(f"이{each}" for each in _PARTICLES + _COPULAS if each != "이")]
+)
+#: A pattern for a particle that marks a subject, a topic, an object, a companion or an owner.
+CASE_PARTICLE = "[은는이가을를과와의]"
+#: A pattern for the ending with which a speaker gives a value: 4821이요, 김하늘입니다.
+ANSWER_ENDING = "(?:입니다|이?에요|예요|이?[고구]요|인데요?|이?요|이?야|이?고)"
+#: A pattern for the commonest endings, up to the end of the word. It tells where a name of any
+#: length stops, which the rarer particles, being syllables of many names, would not.
+WORD_ENDING = f"(?:(?:에서?|으?로|까지)[는도]?|{ANSWER_ENDING}|{CASE_PARTICLE})(?![가-힣])"
 
 # The form after a 받침, and the form after a vowel.
 _PAIRS = (("은", "는"), ("이", "가"), ("을", "를"), ("과", "와"), ("으로", "로"), ("아", "야"))
@@ -16,22 +40,11 @@ _PAIR_OF = {
     },
 }
 _CLOSERS = "*_`\"'”’)\\]」"
-_PARTICLE = re.compile(
-    f"([{_CLOSERS}]{{0,3}})"
-    f"({'|'.join(map(re.escape, sorted(_PAIR_OF, key=len, reverse=True)))})"
-    "(?=[^가-힣]|$|(?<=[과와로)])(?:[는도만의서써]|부터))"
+_PAIRED_PARTICLE = re.compile(
+    f"([{_CLOSERS}]{{0,3}})({any_of(_PAIR_OF)})(?=[^가-힣]|$|(?<=[과와로)])(?:[는도만의서써]|부터))"
 )
 #: Text at the very end of which `refit` cannot decide yet.
 UNDECIDED = re.compile(f"[{_CLOSERS}]{{0,3}}[은는이가을를과와으로아야()부]{{0,6}}")
-
-#: Titles, particles and forms of 이다 that are written right after a name.
-AFTER_NAME = """님 씨 군 양 선생 고객 회원 환자 사원 주임 대리 과장 차장 부장 팀장 실장 이사
-    상무 전무 대표 사장 회장 원장 선임 책임 수석 매니저 주무관 사무관 교수 박사 기자 변호사 간호사
-    학생 선배 후배 언니 오빠 누나 형 여사 어르신 할머니 할아버지 어머니 아버지 귀하 드림 올림
-    측 등 외 및 들 은 는 이 가 을 를 과 와 으로 로 아 야 의 에 에게 에서 께 께서 한테 더러
-    도 만 뿐 랑 하고 보다 처럼 같이 부터 까지 조차 마저 밖에 나 나마 든 든지 서 써 라 라고 라는
-    라면 란 며 고 다 요 네 죠 지만 니까 임 인 인데 인지 입니다 입니까 예요 에요
-    였 었 던 음 는데 습니다 어요"""
 
 
 def refit(word: str, text: str, position: int) -> tuple[str, int]:
@@ -40,7 +53,7 @@ def refit(word: str, text: str, position: int) -> tuple[str, int]:
     Closing quotes or Markdown may stand before it. Without a particle, or if we cannot tell how
     `word` is read, this is the empty string and `position`.
     """
-    final, found = final_class(word), _PARTICLE.match(text, position)
+    final, found = final_class(word), _PAIRED_PARTICLE.match(text, position)
     if final is None or found is None:
         return "", position
     closed, opened = _PAIR_OF[found[2]]

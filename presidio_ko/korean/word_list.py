@@ -4,19 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from presidio_ko.korean.alternatives import any_of
 from presidio_ko.korean.canonical import plain
 from presidio_ko.korean.folding import Folded
 from presidio_ko.korean.hangul import is_syllable
-from presidio_ko.korean.particles import AFTER_NAME
+from presidio_ko.korean.particles import ENDINGS
+from presidio_ko.korean.titles import TITLES
 
 # A word begins where the script changes, or after a role that is often written without a space.
 _WORD_START = re.compile(
     r"(?:(?<![가-힣])|(?<=고객|회원|환자|직원|담당|성명|이름)|(?<=담당자|작성자|신청인))[가-힣]"
     r"|(?<![a-z])[a-z]|(?<![0-9])[0-9]|[^\sa-z0-9가-힣]"
 )
-_ENDING = "|".join(sorted(AFTER_NAME.split(), key=len, reverse=True))
+_ENDING = any_of([*TITLES, *ENDINGS, "측", "등", "외", "및", "들"])
 _BEGINS_WITH_ENDING = re.compile(_ENDING)
-_ONLY_ENDINGS = re.compile(f"(?:{_ENDING}){{1,5}}(?![가-힣])")
+_ONLY_ENDINGS = re.compile(f"{_ENDING}{{1,5}}(?![가-힣])")
 
 
 class WordList:

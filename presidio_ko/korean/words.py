@@ -4,17 +4,13 @@ import re
 from functools import cache
 from importlib.resources import files
 
-_TITLES = (
-    "씨|님|군|양|고객|환자|학생|선생|선배|후배|언니|오빠|누나|형|사원|주임|대리|과장|차장|부장|팀장|실장"
-    "|이사|상무|전무|사장|대표|회장|선임|책임|수석|매니저|주무관|사무관|교수|박사|변호사|간호사|드림|올림"
-)
-_ADDRESSED = re.compile(rf" ?(?:{_TITLES})(?:님|[은는이가을를과와의도에께한]|(?![가-힣]))")
-PARTICLE = (
-    "이?(?:은|는|가|을|를|과|와|의|도|만|네|랑|나|라|고|며|요|야|다|든|란)|이|아|으?로|에|한테|께|부터|까지"
-    "|보다|처럼|마저|조차|밖에|뿐|입니|인데|인가|인지|이?었|였|예요|이에요|임"
-)
+from presidio_ko.korean.particles import PARTICLE
+from presidio_ko.korean.titles import TITLE
+
+# The title must end there, since 양 and 형 also begin 양식 and 형태.
+_ADDRESSED = re.compile(rf" ?{TITLE}(?:님|{PARTICLE}|(?![가-힣]))")
 _PARTICLES = re.compile(f"(?:{PARTICLE})[가-힣]?")
-_WORD_ENDS = re.compile(rf"(?![가-힣])|{PARTICLE}|{_TITLES}")
+_WORD_ENDS = re.compile(rf"(?![가-힣])|{PARTICLE}|{TITLE}")
 
 
 @cache
@@ -30,6 +26,11 @@ def is_particle(word: str) -> bool:
     return bool(_PARTICLES.fullmatch(word))
 
 
+def is_before_title(text: str, end: int) -> bool:
+    """Whether the word that ends at `end` is followed by a title, such as 과장 or 씨."""
+    return bool(_ADDRESSED.match(text, end))
+
+
 def is_mention(text: str, start: int, end: int) -> bool:
     """Whether `text[start:end]`, known to be somebody's name, names that person here.
 
@@ -42,4 +43,4 @@ def is_mention(text: str, start: int, end: int) -> bool:
     # Three syllables are seldom there by chance, so those count in text without spaces too.
     if (len(name) < 3 and before.isalpha()) or not _WORD_ENDS.match(text, end):
         return False
-    return not is_ordinary_word(name) or bool(_ADDRESSED.match(text, end))
+    return not is_ordinary_word(name) or is_before_title(text, end)

@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from presidio_ko.korean.surnames import COMPOUND_SURNAME
 from presidio_ko.korean.words import is_mention
 from presidio_ko.spans import Span
 
 _MENTION_SCORE = 0.6
 _LONGEST_NAME = 40
-_FULL_NAME = re.compile("[가-힣]{3}|(?:남궁|황보|제갈|선우|독고|사공|서문)[가-힣]{2}")
+_FULL_NAME = re.compile(f"[가-힣]{{3}}|{COMPOUND_SURNAME}[가-힣]{{2}}")
 _SPACED_OUT = re.compile("[가-힣](?: +[가-힣]){1,4}")
 
 

@@ -12,7 +12,7 @@ from presidio_ko.entities import ENTITIES
 from presidio_ko.errors import InputError
 from presidio_ko.korean.canonical import plain
 from presidio_ko.korean.folding import fold
-from presidio_ko.korean.words import PARTICLE
+from presidio_ko.korean.particles import PARTICLE
 from presidio_ko.results import UNRESOLVED, AnonymizedText
 
 # These say only that a value was there, so a query about one person would find everybody.

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterator
 
+from presidio_ko.korean.alternatives import any_of
 from presidio_ko.korean.field_labels import Field, Form
 from presidio_ko.korean.field_names import ROLE
-from presidio_ko.korean.name_shapes import SURNAME, is_surely_name, may_be_name
+from presidio_ko.korean.name_shapes import is_surely_name, may_be_name
 from presidio_ko.korean.parsed_text import ParsedText
-from presidio_ko.korean.words import PARTICLE
+from presidio_ko.korean.particles import CASE_PARTICLE, PARTICLE
+from presidio_ko.korean.surnames import HANJA_SURNAMES, ROMANIZED_SURNAMES, SURNAME
+from presidio_ko.korean.titles import CLEAR_TITLE
 from presidio_ko.recognizers.rules.family import HINTED, LABELLED, UNMISTAKABLE, RuleRecognizer
 from presidio_ko.spans import Span
 
 _HANJA = "[\u4e00-\u9fff\uf900-\ufaff]"
-_TITLE = """(?:님|씨|귀하|고객|사원|주임|대리|[과차부팀실사원소]장|이사|상무|전무|대표|선임|책임
-    |수석|매니저
-    |주무관|사무관|교수|박사|변호사|간호사|약사|선생|학생|외[ ])"""
+_TITLE = f"(?:{CLEAR_TITLE}|외[ ])"
 _VALUE_END = rf"""(?=[ ]?(?:$|[\r\n\t|,;/()\[\]<"'&\\*·])|[ ]{{2}}
     |[ ]?{_TITLE}|[ ][0-9]|[ ]\w{{1,8}}[ ]?[:=])"""
 
@@ -29,15 +30,10 @@ class KoreanNameFieldRecognizer(RuleRecognizer):
     ROMANIZED = re.compile(
         r"[A-Z][A-Za-z]{1,15}(?:(?:,? |[/-])[A-Za-z]{1,15}){1,2}(?= *(?:$|[\r\n\t|,;(\"'<\\]))"
     )
-    ROMANIZED_SURNAME = re.compile(
-        r"""(?i:\b(?:kim|lee|yi|park|choi|jung|jeong|chung|kang|cho|jo|yoon|yun|jang|lim|im|han|oh
-        |seo
-        |shin|kwon|hwang|ahn|ryu|yoo|jeon|hong|ko|yang|bae|baek|heo|nam|noh|kwak)\b)""",
-        re.VERBOSE,
-    )
+    ROMANIZED_SURNAME = re.compile(rf"(?i:\b{any_of(ROMANIZED_SURNAMES)}\b)")
     HALF_MASKED = re.compile(
         rf"""(?<![가-힣*○●]){SURNAME}
-        (?:\*\*(?=[ ]?{_TITLE}|[은는이가을를의와과에])
+        (?:\*\*(?=[ ]?{_TITLE}|{CASE_PARTICLE}|에)
           |(?:[*○●◯ㅇO]|\*\*(?![도만외및등군양법]))[가-힣](?<![씨님])
            (?=[^가-힣]|$|{PARTICLE}|{_TITLE}))""",
         re.VERBOSE,
@@ -46,10 +42,6 @@ class KoreanNameFieldRecognizer(RuleRecognizer):
         rf"{SURNAME}[가-힣]?(?:\*{{1,2}}|(?<=[가-힣]{{2}})[○●◯OX])(?![*○●◯A-Za-z가-힣])"
     )
     WITH_HANJA = re.compile(rf"(?<![가-힣])({SURNAME}[가-힣]{{2}})[ ]?\(({_HANJA}{{3,4}})\)")
-    HANJA_SURNAMES = (
-        "金李朴崔鄭丁姜康趙曺尹張林任韓吳徐申辛權黃安宋柳劉兪全田洪高文梁楊孫裵白許南沈盧河郭成車朱禹具閔陳池"
-        "嚴蔡元千方孔玄咸卞廉呂秋都蘇石宣薛馬吉延魏表明奇潘羅王琴玉陸印孟諸卓皇鮮"
-    )
     LIST_JOINT = re.compile(r"(?: ?\([^()\n]{1,20}\))? ?[,·] ?")
 
     def read(self, parsed: ParsedText) -> Iterator[Span]:
@@ -60,7 +52,7 @@ class KoreanNameFieldRecognizer(RuleRecognizer):
             if self._is_masked_name(match):
                 yield Span(*match.span(), "PERSON", HINTED)
         for match in self.WITH_HANJA.finditer(text) if "(" in text else ():
-            if match[2][0] in self.HANJA_SURNAMES and is_surely_name(match[1]):
+            if match[2][0] in HANJA_SURNAMES and is_surely_name(match[1]):
                 yield Span(*match.span(1), "PERSON", UNMISTAKABLE)
                 yield Span(*match.span(2), "PERSON", UNMISTAKABLE)
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from presidio_ko.korean.parsed_text import ParsedText
+from presidio_ko.korean.particles import WORD_ENDING
 from presidio_ko.recognizers.rules.family import LIKELY, UNMISTAKABLE, RuleRecognizer
 from presidio_ko.spans import Span
 
 _ASCII_PART = r"[A-Za-z0-9._~:/?#@!$&*+=%;()-]"
-_PARTICLE = r"(?:에서?|으?로|[을를은는이가와과의]|입니다|이?에요|예요|이?고)[는도]?(?![가-힣])"
 # Hangul belongs to the address where it opens a segment or a value; elsewhere it is a particle.
 _REST = rf"""(?:{_ASCII_PART}|,(?=[0-9])
-    |(?<=[/=_+\#-])(?!{_PARTICLE})[가-힣]{{1,40}}?
-    (?={_PARTICLE}(?!{_ASCII_PART}\w)|[^가-힣]|$))*+"""
+    |(?<=[/=_+\#-])(?!{WORD_ENDING})[가-힣]{{1,40}}?
+    (?={WORD_ENDING}(?!{_ASCII_PART}\w)|[^가-힣]|$))*+"""
 
 
 class KoreanUrlRecognizer(RuleRecognizer):
