@@ -11,11 +11,13 @@ from presidio_ko._support.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from presidio_ko.deidentifier import Deidentifier
+    from presidio_ko.directory.resolving import Directory
     from presidio_ko.engines import add_korean, create_analyzer, register
     from presidio_ko.errors import ConfigurationError, DetectionError, InputError, PresidioKoError
     from presidio_ko.policy import Policy
+    from presidio_ko.results import AnonymizedText, Item, RestoredText
     from presidio_ko.runs.files import analyze_files, anonymize_files, restore_files
-    from presidio_ko.search import SearchIndex
+    from presidio_ko.search import Hit, SearchIndex
     from presidio_ko.spans import Span
     from presidio_ko.vault.errors import VaultError
     from presidio_ko.vault.vault import Vault
@@ -25,12 +27,17 @@ if TYPE_CHECKING:
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
+    "AnonymizedText",
     "ConfigurationError",
     "Deidentifier",
     "DetectionError",
+    "Directory",
+    "Hit",
     "InputError",
+    "Item",
     "Policy",
     "PresidioKoError",
+    "RestoredText",
     "SearchIndex",
     "Span",
     "Vault",
@@ -44,12 +51,17 @@ __all__ = [
 ]
 
 _MODULE_OF = {
+    "AnonymizedText": "results",
     "ConfigurationError": "errors",
     "Deidentifier": "deidentifier",
     "DetectionError": "errors",
+    "Directory": "directory.resolving",
+    "Hit": "search",
     "InputError": "errors",
+    "Item": "results",
     "Policy": "policy",
     "PresidioKoError": "errors",
+    "RestoredText": "results",
     "SearchIndex": "search",
     "Span": "spans",
     "Vault": "vault.vault",

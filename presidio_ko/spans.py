@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from presidio_ko.entities import ENTITIES
+from presidio_ko.entities import ENTITIES, Catalogue, describe
 
 
 class Span(NamedTuple):
@@ -15,17 +15,20 @@ class Span(NamedTuple):
     score: float
 
 
-def settle(spans: Iterable[Span], text: str) -> list[Span]:
-    """Return spans in text order, none overlapping, that cover every letter and digit given.
+def settle(spans: Iterable[Span], text: str, catalogue: Catalogue = ENTITIES) -> list[Span]:
+    """Resolve the overlaps between `spans` of `text`, and return them in text order.
 
-    Of equal spans the higher score wins. A span inside another gives way to it, unless it is an
-    official number or a secret, which a lenient rule for the outer type must not expose. Partial
-    overlaps go to such a type, then the higher score, then the longer span. What the winner leaves
-    of a loser stays a finding of the loser's type.
+    Every letter and digit that was covered stays covered.
+
+    - Of two findings with the same bounds, the one with the higher score stays.
+    - A finding inside another is dropped. An L1 type (an official number or a secret, as
+      `catalogue` says) is the exception, because a lenient rule for the outer type would expose it.
+    - If two findings partly overlap, the weaker one is cut back to the characters that the
+      stronger one does not cover. An L1 type is stronger, then a higher score, then a longer span.
     """
     settled: list[Span] = []
     for cluster in _overlapping_clusters(spans):
-        settled.extend(cluster if len(cluster) == 1 else _settle_cluster(cluster, text))
+        settled.extend(cluster if len(cluster) == 1 else _settle_cluster(cluster, text, catalogue))
     return settled
 
 
@@ -42,19 +45,25 @@ def _overlapping_clusters(spans: Iterable[Span]) -> Iterator[list[Span]]:
         yield cluster
 
 
-def _settle_cluster(cluster: list[Span], text: str) -> list[Span]:
+def _settle_cluster(cluster: list[Span], text: str, catalogue: Catalogue) -> list[Span]:
+    def is_strict(span: Span) -> bool:
+        return describe(span.entity_type, catalogue).level == "L1"
+
+    def precedence(span: Span) -> tuple[bool, float, int]:
+        return not is_strict(span), -span.score, span.start - span.end
+
     rivals: list[Span] = []
     outer = cluster[0]
     for span in cluster:
         if span.end > outer.end:
             outer = span
-        stricter = _level(span) == "L1" and _level(outer) != "L1" and span[:2] != outer[:2]
+        stricter = is_strict(span) and not is_strict(outer) and span[:2] != outer[:2]
         if span is outer or stricter:
             rivals.append(span)
     offset = cluster[0].start
     taken = bytearray(outer.end - offset)
     settled = []
-    for span in sorted(rivals, key=_precedence):
+    for span in sorted(rivals, key=precedence):
         for start, end in _free_runs(taken, span.start - offset, span.end - offset):
             taken[start:end] = b"\1" * (end - start)
             piece = span._replace(start=start + offset, end=end + offset)
@@ -63,14 +72,6 @@ def _settle_cluster(cluster: list[Span], text: str) -> list[Span]:
             if piece.start < piece.end:
                 settled.append(piece)
     return sorted(settled)
-
-
-def _level(span: Span) -> str:
-    return ENTITIES[span.entity_type].level
-
-
-def _precedence(span: Span) -> tuple[bool, float, int]:
-    return _level(span) != "L1", -span.score, span.start - span.end
 
 
 def _free_runs(taken: bytearray, start: int, end: int) -> Iterator[tuple[int, int]]:

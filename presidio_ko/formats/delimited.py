@@ -8,9 +8,10 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from presidio_ko._support import limits
+from presidio_ko._support.batching import batches
 from presidio_ko.errors import InputError
 from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Columns
-from presidio_ko.formats.editing import Edit, Editor, Job, Piece, batches, edited, search_tokens
+from presidio_ko.formats.editing import Edit, Editor, Job, Piece, edited, search_tokens
 from presidio_ko.formats.tables import TableRow, read_table
 from presidio_ko.formats.text_streams import lines, text_streams
 

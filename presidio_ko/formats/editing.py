@@ -2,20 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import IO, NamedTuple, TypeVar
+from typing import IO, NamedTuple
 
+from presidio_ko._support.splicing import splice
 from presidio_ko.formats.columns import Column, Columns
 from presidio_ko.spans import Span
 
-T = TypeVar("T")
 #: Names and values in turn, as in ("line", 3, "column", 2). It never holds text of the file.
 Place = tuple[str | int, ...]
-
-# A batch is one vault transaction, and the most that a streamed file keeps in memory.
-_BATCH_CHARACTERS = 200_000
-_BATCH_ITEMS = 500
 
 
 class Piece(NamedTuple):
@@ -73,30 +69,11 @@ class Job:
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
-    parts, position = [], 0
-    for edit in edits:
-        parts += [text[position : edit.start], edit.text]
-        position = edit.end
-    return "".join(parts) + text[position:]
+    return splice(text, (edit[:3] for edit in edits))
 
 
 def search_tokens(edits: Iterable[Edit]) -> str:
     return " ".join(edit.search_token for edit in edits if edit.search_token)
-
-
-def batches(
-    items: Iterable[T], characters: Callable[[T], int], most: int = _BATCH_ITEMS
-) -> Iterator[list[T]]:
-    batch: list[T] = []
-    size = 0
-    for item in items:
-        batch.append(item)
-        size += characters(item)
-        if size >= _BATCH_CHARACTERS or len(batch) >= most:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 class Numbering:

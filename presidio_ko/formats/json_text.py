@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from presidio_ko._support import limits
+from presidio_ko._support.batching import batches
 from presidio_ko.errors import InputError
 from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Columns
 from presidio_ko.formats.editing import (
@@ -16,7 +17,6 @@ from presidio_ko.formats.editing import (
     Job,
     Numbering,
     Piece,
-    batches,
     edited,
     search_tokens,
 )

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from presidio_ko.entities import ENTITIES
+from presidio_ko.entities import describe
 from presidio_ko.korean.folding import Folded, fold
 from presidio_ko.korean.words import is_mention
 from presidio_ko.spans import Span
@@ -25,7 +25,7 @@ class KnownValues:
         self._lengths: defaultdict[str, set[int]] = defaultdict(set)
 
     def add(self, value: str, entity: str) -> None:
-        if ENTITIES[entity].opt_in and entity != "ORGANIZATION":
+        if describe(entity).opt_in and entity != "ORGANIZATION":
             return  # a rank or an age in another place is no trace of this one
         if len(value) > _LONGEST_VALUE:
             return

@@ -7,9 +7,10 @@ from typing import Any
 from uuid import UUID
 
 from presidio_ko._support import limits
+from presidio_ko._support.batching import batches
 from presidio_ko.errors import InputError
 from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Columns
-from presidio_ko.formats.editing import Edit, Numbering, Piece, batches, edited, search_tokens
+from presidio_ko.formats.editing import Edit, Numbering, Piece, edited, search_tokens
 from presidio_ko.formats.editors import Anonymizer
 from presidio_ko.formats.tables import key_column
 from presidio_ko.pipeline.core import Pipeline

@@ -4,6 +4,7 @@ import ipaddress
 import re
 from collections.abc import Callable
 
+from presidio_ko.entities import Spelling, describe
 from presidio_ko.korean.folding import fold
 
 _NEEDS_NO_FOLDING = re.compile(r"[ -$&-\[\]-~가-힣]*")
@@ -38,9 +39,9 @@ def in_digits(value: str) -> str:
 
 
 def canonical(entity_type: str, value: str) -> str:
+    """The one spelling of `value` that its type declares. An unknown type's is `plain(value)`."""
     value = plain(value)
-    spell = _SPELLING.get(entity_type)
-    return (spell and spell(value)) or value
+    return _SPELLINGS[describe(entity_type).spelling](value) or value
 
 
 def split_names(value: str) -> list[str]:
@@ -81,17 +82,12 @@ def _ip_address(value: str) -> str:
         return value
 
 
-# Any other type, such as a secret, a login or a URL, may depend on case and punctuation.
-_SPELLING: dict[str, Callable[[str], str]] = {
-    entity_type: spell
-    for spell, entity_types in {
-        _words: "PERSON LOCATION ORGANIZATION POSITION EMAIL_ADDRESS EMPLOYEE_ID DEVICE_SERIAL",
-        _code: "KR_VEHICLE_PLATE MAC_ADDRESS",
-        _number: """KR_RRN KR_FRN KR_PASSPORT KR_DRIVER_LICENSE KR_BRN KR_CRN KR_HEALTH_INSURANCE
-            KR_CUSTOMS_CODE KR_POSTAL_CODE US_SSN KR_BANK_ACCOUNT CREDIT_CARD IMEI""",
-        _phone: "PHONE_NUMBER",
-        _date: "DATE_OF_BIRTH",
-        _ip_address: "IP_ADDRESS",
-    }.items()
-    for entity_type in entity_types.split()
+_SPELLINGS: dict[Spelling, Callable[[str], str]] = {
+    "exact": lambda value: value,  # in a secret, a login or a URL, case and punctuation matter
+    "words": _words,
+    "code": _code,
+    "number": _number,
+    "phone": _phone,
+    "date": _date,
+    "ip_address": _ip_address,
 }

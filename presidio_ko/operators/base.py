@@ -11,6 +11,7 @@ from presidio_anonymizer.operators import Operator, OperatorType
 
 from presidio_ko._support.validation import StrictModel, validated
 from presidio_ko.directory.resolving import HOW_TO_GIVE_A_DIRECTORY, Reason, Resolver
+from presidio_ko.entities import ENTITIES, Catalogue, Entity, describe
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.korean.canonical import split_names
 from presidio_ko.operators.directory_access import directory_for
@@ -43,6 +44,12 @@ class Context:
     directory_resolver: Resolver | None = None
     #: For the private metadata: each directory column that gave no value, and why.
     unresolved: list[tuple[str, Reason]] = field(default_factory=list)
+    catalogue: Catalogue = field(default_factory=lambda: ENTITIES, repr=False)
+
+    @property
+    def entity(self) -> Entity:
+        """The declaration of the value's type."""
+        return describe(self.entity_type, self.catalogue)
 
     @property
     def keys(self) -> "TenantKeys":

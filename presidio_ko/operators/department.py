@@ -51,7 +51,7 @@ class Department(Strategy[DepartmentOptions]):
                     return f"[이름:{unit} 보호]"
                 context.unresolved.append((column, reason))
         if options.fallback == "mark":
-            return mark(context.entity_type)
+            return mark(context.entity)
         return pseudonym(value, context)
 
     def check_directory(self, options: DepartmentOptions, resolver: Resolver) -> None:

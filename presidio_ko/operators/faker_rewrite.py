@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from presidio_ko.entities import Fake
 from presidio_ko.korean.canonical import canonical, plain
 from presidio_ko.korean.hangul import final_class
 from presidio_ko.operators.base import Context, NoOptions, Strategy
@@ -36,10 +37,8 @@ class FakerRewrite(Strategy[NoOptions]):
     def replace(self, value: str, options: NoOptions, context: Context) -> TokenRequest:
         original = Original(context.entity_type, value)
         token = context.keys.token(context.entity_type, value)
-        make = _MAKERS.get(context.entity_type)
-        if make is None and re.fullmatch(ASCII_FAKE, plain(value).replace(" ", "-")):
-            make = _same_shape
-        if make is None:
+        make = _MAKERS[context.entity.fake]
+        if make is _same_shape and not re.fullmatch(ASCII_FAKE, plain(value).replace(" ", "-")):
             return TokenRequest(original, token)  # nothing would look natural: a plain token
         return TokenRequest(original, token, "fake", partial(_aliases, make, original, token))
 
@@ -86,16 +85,17 @@ def _same_shape(faker: "Faker", value: str) -> str:
     )
 
 
-_MAKERS: dict[str, _Maker] = {
-    "PERSON": lambda faker, _: faker.name(),
-    "LOCATION": _place,
-    "ORGANIZATION": lambda faker, _: faker.company().split()[-1],
+_MAKERS: dict[Fake, _Maker] = {
+    "same_shape": _same_shape,
+    "name": lambda faker, _: faker.name(),
+    "place": _place,
+    "company": lambda faker, _: faker.company().split()[-1],
     # No subscriber's number begins with 0, and example.com and 192.0.2.0/24 are reserved.
-    "PHONE_NUMBER": lambda faker, _: faker.numerify("010-0###-####"),
-    "EMAIL_ADDRESS": lambda faker, _: f"{faker.user_name()}@example.com",
-    "URL": lambda faker, _: f"{faker.user_name()}.example.com",
-    "IP_ADDRESS": lambda faker, _: f"192.0.2.{faker.random_int(1, 254)}",
-    "DATE_OF_BIRTH": lambda faker, _: "-".join(
+    "phone": lambda faker, _: faker.numerify("010-0###-####"),
+    "email": lambda faker, _: f"{faker.user_name()}@example.com",
+    "url": lambda faker, _: f"{faker.user_name()}.example.com",
+    "ip_address": lambda faker, _: f"192.0.2.{faker.random_int(1, 254)}",
+    "date": lambda faker, _: "-".join(
         f"{faker.random_int(*bounds):02}" for bounds in ((1950, 2005), (1, 12), (1, 28))
     ),
 }

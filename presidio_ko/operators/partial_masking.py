@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from presidio_ko._support.validation import StrictModel
+from presidio_ko.entities import Mask
 from presidio_ko.korean.addresses import is_country, region_of
 from presidio_ko.korean.canonical import canonical, in_digits, plain
 from presidio_ko.operators.base import Context, Strategy
@@ -45,7 +46,7 @@ class PartialMasking(Strategy[MaskOptions]):
         value = plain(value)
         if options.pattern:
             return _by_pattern(value, options.pattern)
-        return _MASKS.get(context.entity_type, _all_but_the_start)(value)
+        return _MASKS[context.entity.mask](value)
 
 
 def _by_pattern(value: str, pattern: str) -> str | None:
@@ -142,17 +143,15 @@ def _birth_date(value: str) -> str | None:
     return _starred(value, [i for i in _counted(value) if i >= 4 and value[i] not in "년월일생"])
 
 
-_MASKS: dict[str, Callable[[str], str | None]] = {
-    "PERSON": _name,
-    "KR_RRN": _registration_number,
-    "KR_FRN": _registration_number,
-    "PHONE_NUMBER": _phone,
-    "CREDIT_CARD": _card,
-    "EMAIL_ADDRESS": _email,
-    "IP_ADDRESS": _ip_address,
-    "LOCATION": _address,
-    "DATE_OF_BIRTH": _birth_date,
-    **dict.fromkeys(
-        ("SECRET", "CARD_CVC", "CARD_EXPIRY", "SENSITIVE_ATTRIBUTE", "AGE", "SALARY"), _everything
-    ),
+_MASKS: dict[Mask, Callable[[str], str | None]] = {
+    "all_but_the_start": _all_but_the_start,
+    "everything": _everything,
+    "name": _name,
+    "registration_number": _registration_number,
+    "phone": _phone,
+    "card": _card,
+    "email": _email,
+    "ip_address": _ip_address,
+    "address": _address,
+    "birth_date": _birth_date,
 }

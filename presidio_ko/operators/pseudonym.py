@@ -1,6 +1,6 @@
 """`pseudonym`: `[인물1]`, `[인물2]`, by first mention in a document."""
 
-from presidio_ko.entities import ENTITIES
+from presidio_ko.entities import Entity
 from presidio_ko.korean.canonical import canonical
 from presidio_ko.operators.base import Context, NoOptions, Strategy
 
@@ -16,17 +16,14 @@ class Pseudonym(Strategy[NoOptions]):
 def pseudonym(value: str, context: Context) -> str:
     """The value's number in its document, or the mark where there is no document."""
     if context.scope is None:
-        return mark(context.entity_type)
-    label = "인물" if context.entity_type == "PERSON" else _label(context.entity_type)
+        return mark(context.entity)
+    label = "인물" if context.entity_type == "PERSON" else context.entity.korean_label
     # A tuple, so that no key of a scope that came as JSON can be it.
     numbers = context.scope.setdefault((Pseudonym.NAME, label), {})
     number = numbers.setdefault(canonical(context.entity_type, value), len(numbers) + 1)
     return f"[{label}{number}]"
 
 
-def mark(entity_type: str) -> str:
-    return f"[{'이름' if entity_type == 'PERSON' else _label(entity_type)} 보호]"
-
-
-def _label(entity_type: str) -> str:
-    return ENTITIES[entity_type].korean_label if entity_type in ENTITIES else "값"
+def mark(entity: Entity) -> str:
+    """A stand-in that names the type alone, such as `[이름 보호]`."""
+    return f"[{entity.korean_label} 보호]"

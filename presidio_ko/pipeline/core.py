@@ -7,6 +7,7 @@ from functools import cache, partial
 from itertools import islice, repeat
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from presidio_ko._support.batching import batches
 from presidio_ko._support.settings import HOW_TO_MAKE_A_VAULT
 from presidio_ko.directory.listed_names import with_listed_names
 from presidio_ko.directory.resolving import (
@@ -31,9 +32,7 @@ if TYPE_CHECKING:
     from presidio_ko.recognizers.combined import KoreanPiiRecognizer
     from presidio_ko.vault.vault import Vault
 
-# A batch ends at whichever comes first, which bounds memory and the wait for the first result.
 _BATCH_TEXTS = 512
-_BATCH_CHARACTERS = 200_000
 
 T = TypeVar("T")
 
@@ -83,14 +82,14 @@ class Pipeline:
     ) -> Iterator[AnonymizedText]:
         """One result for each text, lazily and in order. A batch is stored before it is yielded."""
         ids = repeat(None) if document_ids is None else iter(document_ids)
-        for batch in _batches(texts):
+        for batch in batches(_checked(texts), len, _BATCH_TEXTS):
             yield from self.apply_many(
                 batch, self._analyze(batch), document_ids=list(islice(ids, len(batch)))
             )
 
     def analyze_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
         """The findings of each text, in order and never overlapping, after allow and deny lists."""
-        for batch in _batches(texts):
+        for batch in batches(_checked(texts), len, _BATCH_TEXTS):
             yield from self._analyze(batch)
 
     def apply_many(
@@ -113,7 +112,7 @@ class Pipeline:
         if not len(texts) == len(given) == len(ids):
             raise InputError("Each text needs one list of findings, and one id if any are given.")
         spans = [
-            outside(checked_findings(text, each), tokens, text)
+            outside(checked_findings(text, each, self.policy.catalogue), tokens, text)
             for text, each, tokens in zip(
                 texts, given, find_issued_tokens(texts, self.vault), strict=True
             )
@@ -127,6 +126,7 @@ class Pipeline:
             texts,
             spans,
             rule_for=rule,
+            catalogue=self.policy.catalogue,
             store=store,
             resolver=None if self.directory is None else Resolver(self.directory),
             metadata_columns=self.policy.metadata,
@@ -157,7 +157,7 @@ class Pipeline:
     def _restorer(self, entities: str | Iterable[str] | None, fix_particles: bool) -> Restorer:
         if self.vault is None:
             raise ConfigurationError(f"Restoring needs a vault. {HOW_TO_MAKE_A_VAULT}")
-        wanted = None if entities is None else resolve_entities(entities)
+        wanted = None if entities is None else resolve_entities(entities, self.policy.catalogue)
         return Restorer(self.vault, entities=wanted, fix_particles=fix_particles)
 
     def _analyze(self, texts: Sequence[str]) -> list[list[Span]]:
@@ -212,16 +212,3 @@ def _checked(texts: Iterable[str]) -> Iterator[str]:
         if not isinstance(text, str):
             raise InputError(f"Text must be a str, not {type(text).__name__}.")
         yield text
-
-
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    characters = 0
-    for text in _checked(texts):
-        batch.append(text)
-        characters += len(text)
-        if len(batch) == _BATCH_TEXTS or characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch

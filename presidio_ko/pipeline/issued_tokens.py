@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from presidio_ko._support.splicing import splice
 from presidio_ko.spans import Span
 from presidio_ko.vault.scanning import Found, Scan, resolve
 
@@ -25,11 +26,8 @@ def find_issued_tokens(texts: Sequence[str], vault: "Vault | None") -> list[Sequ
 
 
 def blanked(text: str, tokens: Sequence[Found]) -> str:
-    pieces, position = [], 0
-    for token in tokens:
-        pieces += [text[position : token.start], _FILLER * (token.end - token.start)]
-        position = token.end
-    return "".join([*pieces, text[position:]])
+    """`text` with each of `tokens` overwritten by filler, so that all offsets stay the same."""
+    return splice(text, ((t.start, t.end, _FILLER * (t.end - t.start)) for t in tokens))
 
 
 def outside(spans: list[Span], tokens: Sequence[Found], text: str) -> list[Span]:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from presidio_ko._support.settings import HOW_TO_MAKE_A_VAULT
+from presidio_ko._support.splicing import Replacement, splice, spliced_bounds
 from presidio_ko.directory.metadata import Metadata
 from presidio_ko.directory.resolving import Resolver
-from presidio_ko.entities import ENTITIES
+from presidio_ko.entities import Catalogue
 from presidio_ko.errors import ConfigurationError, InputError
 from presidio_ko.operators.base import REMOVED, Context
 from presidio_ko.operators.rule import Rule
@@ -21,18 +22,18 @@ if TYPE_CHECKING:
 _Step = tuple[Span, Rule, str | TokenRequest | None, str | None]
 
 
-def checked_findings(text: str, findings: Iterable[Span]) -> list[Span]:
+def checked_findings(text: str, findings: Iterable[Span], catalogue: Catalogue) -> list[Span]:
     """The caller's findings in order and free of overlaps, or an error if one cannot be right."""
     spans = list(findings)
     reach, in_order = 0, True
     for span in spans:
         if not 0 <= span.start < span.end <= len(text):
             raise InputError("A finding is empty or lies outside its text.")
-        if span.entity_type not in ENTITIES:
+        if span.entity_type not in catalogue:
             raise InputError("A finding has an entity type that is not in the catalogue.")
         in_order &= span.start >= reach
         reach = span.end
-    return spans if in_order else settle(spans, text)
+    return spans if in_order else settle(spans, text, catalogue)
 
 
 def replace_findings(
@@ -40,6 +41,7 @@ def replace_findings(
     findings: Sequence[Sequence[Span]],
     *,
     rule_for: Callable[[int, Span], Rule],
+    catalogue: Catalogue,
     store: "TokenStore | None",
     resolver: Resolver | None,
     metadata_columns: Sequence[str],
@@ -58,7 +60,7 @@ def replace_findings(
             rule, value = rule_for(index, span), text[span.start : span.end]
             if rule.needs_vault and keys is None:
                 raise ConfigurationError(f"A rule needs a vault. {HOW_TO_MAKE_A_VAULT}")
-            context = Context(span.entity_type, document_scope, keys, resolver)
+            context = Context(span.entity_type, document_scope, keys, resolver, catalogue=catalogue)
             outcome = rule.apply(value, context)
             for column, reason in context.unresolved:
                 metadata.add_reason(item, column, reason)
@@ -87,20 +89,15 @@ def _assemble(
     document_id: str | None,
     metadata: dict[str, Any],
 ) -> AnonymizedText:
-    pieces, items = [], []
-    position = length = 0
-    for span, rule, outcome, search_token in plan:
-        operator = rule.operator
-        if outcome is None:
-            outcome, operator = REMOVED, "suppression"
-        elif isinstance(outcome, TokenRequest):
+    replacements: list[Replacement] = []
+    for span, _, outcome, _ in plan:
+        if isinstance(outcome, TokenRequest):
             outcome = next_issued()
-        start = length + span.start - position
-        length = start + len(outcome)
-        pieces += [text[position : span.start], outcome]
-        position = span.end
-        items.append(
-            Item(start, length, span.entity_type, outcome, operator, span.score, search_token)
-        )
-    pieces.append(text[position:])
-    return AnonymizedText("".join(pieces), items, document_id, metadata)
+        replacements.append((span.start, span.end, REMOVED if outcome is None else outcome))
+    items = []
+    for (span, rule, outcome, search_token), (_, _, new), (start, end) in zip(
+        plan, replacements, spliced_bounds(replacements), strict=True
+    ):
+        operator = "suppression" if outcome is None else rule.operator
+        items.append(Item(start, end, span.entity_type, new, operator, span.score, search_token))
+    return AnonymizedText(splice(text, replacements), items, document_id, metadata)

@@ -14,7 +14,7 @@ from typing import Any
 
 from presidio_ko._support.text_files import read_values
 from presidio_ko._support.validation import StrictModel, unknown, validated
-from presidio_ko.entities import ENTITIES, LEVELS
+from presidio_ko.entities import ENTITIES, LEVELS, Catalogue
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.korean.folding import fold
 from presidio_ko.operators.rule import Rule
@@ -69,6 +69,8 @@ class Policy:
         content = validated(
             _Content, dict(zip(_Content.model_fields, given, strict=True)), kind="key"
         )
+        #: The entity types that this policy knows.
+        self.catalogue: Catalogue = ENTITIES
         base = None if content.extends is None else _preset(content.extends)
         own = _rules(content.operators or {})
         self.name = name
@@ -77,7 +79,7 @@ class Policy:
             or own.get(entity.level)
             or own.get("DEFAULT")
             or (base.rule_for(entity.name) if base else _PLACEHOLDER)
-            for entity in ENTITIES.values()
+            for entity in self.catalogue.values()
         }
         self.fields: Mapping[str, FieldRule] = MappingProxyType(_fields(content.fields or {}))
         inherited = base.metadata if base else ()
@@ -92,7 +94,7 @@ class Policy:
         )
         named = {*own, *self.deny, *(field.entity_type for field in self.fields.values())}
         #: The entity types that this policy switches on.
-        self.entities = tuple(entity for entity in ENTITIES if entity in named)
+        self.entities = tuple(entity for entity in self.catalogue if entity in named)
 
     @classmethod
     def load(cls, source: "str | os.PathLike[str] | Policy") -> "Policy":
@@ -135,7 +137,7 @@ class Policy:
                 name: [field.entity_type, field.rule and field.rule.to_dict()]
                 for name, field in self.fields.items()
             },
-            "opt_in": [entity for entity in self.entities if ENTITIES[entity].opt_in],
+            "opt_in": [entity for entity in self.entities if self.catalogue[entity].opt_in],
             "metadata": self.metadata,
             "allow": sorted(self.allow),
             "deny": {entity: sorted(values) for entity, values in self.deny.items()},

@@ -95,7 +95,7 @@ def restore_files(
     """Write `source` to `output` with the originals in place of the vault's tokens."""
     if deid.vault is None:
         raise ConfigurationError(f"Restoring needs a vault. {HOW_TO_MAKE_A_VAULT}")
-    wanted = None if entities is None else resolve_entities(entities)
+    wanted = None if entities is None else resolve_entities(entities, deid.policy.catalogue)
     run = Run(
         deid=deid,
         new_editor=partial(RestoringEditor, deid, entities=wanted, fix_particles=fix_particles),

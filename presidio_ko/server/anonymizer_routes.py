@@ -9,6 +9,7 @@ from presidio_anonymizer.entities import InvalidParamError, OperatorConfig, PIIE
 from presidio_anonymizer.services.app_entities_convertor import AppEntitiesConvertor
 from pydantic import BaseModel, Field, StrictInt
 
+from presidio_ko._support.splicing import splice, spliced_bounds
 from presidio_ko.deidentifier import Deidentifier
 from presidio_ko.entities import ENTITIES
 from presidio_ko.operators.rule import Rule
@@ -134,17 +135,17 @@ def deanonymize(request: DeanonymizeRequest, service: TheService, key: Caller) -
     restored = iter(deid.restore(tokens).text if deid else ())
     scores = {result.start: result.score for result in results}
 
-    pieces, items = [], []
-    position = length = 0
-    for span, (_, config), value in zip(spans, steps, values, strict=True):
-        value = next(restored) if value is None else value
-        start = length + span.start - position
-        length = start + len(value)
-        pieces += [text[position : span.start], value]
-        position = span.end
-        score = scores.get(span.start)
-        items.append(_item(start, span.entity_type, value, config.operator_name, score))
-    return Json({"text": "".join([*pieces, text[position:]]), "items": items[::-1]})
+    replacements = [
+        (span.start, span.end, next(restored) if value is None else value)
+        for span, value in zip(spans, values, strict=True)
+    ]
+    items = [
+        _item(start, span.entity_type, value, config.operator_name, scores.get(span.start))
+        for span, (_, config), (_, _, value), (start, _) in zip(
+            spans, steps, replacements, spliced_bounds(replacements), strict=True
+        )
+    ]
+    return Json({"text": splice(text, replacements), "items": items[::-1]})
 
 
 @router.get("/anonymizers")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from presidio_ko._support.splicing import Replacement, splice
 from presidio_ko.errors import InputError
 from presidio_ko.korean import particles
 from presidio_ko.korean.canonical import plain
@@ -92,18 +93,16 @@ class Restorer:
         return [original.entity_type for each in found if (original := self._allowed(each))]
 
     def _written(self, text: str, found: Sequence[Found], end: int | None = None) -> str:
-        pieces, position = [], 0
+        replacements: list[Replacement] = []
         restorable = [(each, original) for each in found if (original := self._allowed(each))]
         limits = [each.start for each, _ in restorable[1:]] + [len(text)]
         for (each, original), limit in zip(restorable, limits, strict=False):
-            pieces += [text[position : each.start], original.value]
-            position = each.end
+            replacements.append((each.start, each.end, original.value))
             if self._fix_particles:
-                particle, after = particles.refit(plain(original.value), text, position)
+                particle, after = particles.refit(plain(original.value), text, each.end)
                 if after <= limit:  # or else the "particle" begins the next fake name
-                    pieces.append(particle)
-                    position = after
-        return "".join([*pieces, text[position:end]])
+                    replacements.append((each.end, after, particle))
+        return splice(text[:end], replacements)
 
     def _written_keeping_json(self, text: str, found: Sequence[Found]) -> str:
         """A tool call's arguments are JSON inside a string, which a quote in a value breaks."""

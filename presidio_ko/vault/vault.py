@@ -74,7 +74,7 @@ class Vault:
                 raise no_such_tenant(self._tenant)
         store = self.token_store()
         # Presidio's engines store values under any type, so the catalogue is not enough.
-        types = {entity_type} if entity_type in ENTITIES else store.entity_types()
+        types = {str(entity_type)} if entity_type in ENTITIES else store.entity_types()
         if entity_type is not None:
             if entity_type not in types:
                 raise unknown("entity", entity_type, [*ENTITIES, *types])

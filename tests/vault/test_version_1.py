@@ -1,5 +1,6 @@
 """What the first release stored and handed out. Every release must pass this, with these files."""
 
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -57,3 +58,21 @@ def test_the_spelling_that_is_signed_stays_although_detection_shares_its_folding
     entity, value, signed
 ):
     assert canonical(entity, value) == signed
+
+
+# Between them, these tell every canonical spelling from every other.
+PROBES = [
+    *("Sky 김 하늘", "+82 10-2345-6789", "공일공-이삼사오", "1985년 3월 2일", "192.0.2.7"),
+    *("900101-1234568", "4571-9820-3364-7715", "sky@hanbit.example", "서울 강남구 솔밭로 12"),
+]
+
+
+def test_every_type_still_gets_the_same_tokens(old):
+    released = json.loads((FOLDER / "token_digests.json").read_text(encoding="utf-8"))
+    deid = Deidentifier(Policy(operators={"DEFAULT": "deterministic_tokenization"}), vault=old)
+
+    def digest(entity):
+        results = deid.apply_many(PROBES, [[Span(0, len(each), entity, 1.0)] for each in PROBES])
+        return hashlib.sha256(" ".join(each.text for each in results).encode()).hexdigest()[:16]
+
+    assert {entity: digest(entity) for entity in released} == released
