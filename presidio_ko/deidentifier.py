@@ -8,13 +8,26 @@ from presidio_ko.pipeline.core import Pipeline
 
 
 class Deidentifier(Pipeline):
-    """Finds personal values and replaces them as a policy says. Safe to share between threads.
+    """Finds personal values and replaces them as a policy says.
 
-    `policy` is a preset's name, a YAML file's path or a `Policy`. The types that the policy itself
-    names are found in addition to `entities`. `directory` is a staff list's path, or an object
-    with `lookup(name)`. No environment variable is read.
+    It is safe to share between threads, and reads no environment variable.
+
+    Args:
+        policy: A preset's name, a YAML file's path or a `Policy`.
+        vault: Holds the keys and originals. Policies that issue tokens need it, and so does
+            restoring.
+        directory: A staff list's path, or a `Directory`.
+        model: A model's folder or hub id, or None for the bundled model.
+        entities: The types to find: names, a comma-separated string of them, `"all"`, or
+            `"default,AGE"` to add an opt-in type. None means all but the opt-in types. Types that
+            the policy names are found as well.
+        threads: How many threads the model may use. None means every usable core.
     """
 
     def anonymize_records(self, records: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
-        """A new dict for each record, lazily and in order. A field's name tells what it holds."""
+        """Yield an anonymized copy of each record, lazily and in order.
+
+        Args:
+            records: Dicts, which may nest. A field's name helps to tell what its value is.
+        """
         return anonymize_records(self, records)

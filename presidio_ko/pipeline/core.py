@@ -68,7 +68,11 @@ class Pipeline:
         self.lists = AllowDenyLists(self.policy.allow, self.policy.deny)
 
     def using(self, *, vault: "Vault") -> Self:
-        """The same policy and model with another vault handle, such as a caller's. It is cheap."""
+        """A cheap copy that shares the policy and the model.
+
+        Args:
+            vault: The vault handle that the copy uses, such as one for a caller's tenant.
+        """
         _check_vault(self.policy, vault)
         other = copy.copy(self)
         other.vault = vault
