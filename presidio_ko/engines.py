@@ -22,8 +22,11 @@ def create_analyzer(
 ) -> "AnalyzerEngine":
     """An `AnalyzerEngine` for `language="ko"`.
 
-    `model` is a folder or a hub id, or None for the bundled model. `entities` is a list of names
-    or `"all"`; by default the opt-in types are off. `threads` defaults to every usable core.
+    Args:
+        model: A model's folder or hub id, or None for the bundled model.
+        entities: The types to find: names, a comma-separated string of them, `"all"`, or
+            `"default,AGE"` to add an opt-in type. None means all but the opt-in types.
+        threads: How many threads the model may use. None means every usable core.
     """
     from presidio_analyzer import AnalyzerEngine, RecognizerRegistry
 
@@ -42,7 +45,15 @@ def add_korean(
     entities: str | Iterable[str] | None = None,
     threads: int | None = None,
 ) -> "AnalyzerEngine":
-    """Make `analyzer` serve `ko` too, and return it. A second call replaces the first's options."""
+    """Make `analyzer` serve `ko` too, and return it. A second call replaces the first's options.
+
+    Args:
+        analyzer: The engine to change. Its other languages stay as they are.
+        model: A model's folder or hub id, or None for the bundled model.
+        entities: The types to find: names, a comma-separated string of them, `"all"`, or
+            `"default,AGE"` to add an opt-in type. None means all but the opt-in types.
+        threads: How many threads the model may use. None means every usable core.
+    """
     from presidio_ko.recognizers.nlp_engine import WithKorean
 
     recognizer = _recognizer(model, entities, threads)

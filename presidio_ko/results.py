@@ -23,6 +23,8 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class AnonymizedText:
+    """An anonymized text, with an account of each replacement."""
+
     text: str = field(repr=False)
     #: One for each finding, in text order.
     items: list[Item]
@@ -33,6 +35,8 @@ class AnonymizedText:
 
 @dataclass(frozen=True)
 class RestoredText(Generic[T]):
+    """A text or nested data with the originals put back, and how many were."""
+
     #: The text, or for nested data the same structure, with the originals put back.
     text: T = field(repr=False)
     #: How many values were put back, by entity type.

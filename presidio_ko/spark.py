@@ -41,11 +41,23 @@ def anonymize_column(
     model: str | os.PathLike[str] | None = None,
     entities: str | Iterable[str] | None = None,
 ) -> "DataFrame":
-    """`frame` with the string `column` anonymized, in place or as `output_column`.
+    """Return `frame` with one column anonymized. Each row is a document, and a null stays null.
 
-    Each row is a document, and a null stays null. Only names and paths travel with the job: each
-    executor reads the key file, policy, directory and model itself, and connects to `vault`, a
-    PostgreSQL URL with no password in it. No environment variable of ours is read.
+    Only names and paths travel with the job, so each executor must be able to read the files. No
+    environment variable of ours is read.
+
+    Args:
+        frame: A Spark DataFrame.
+        column: The name of a string column.
+        output_column: The column to write, or None to replace `column`.
+        policy: A preset's name or a YAML file's path.
+        vault: A PostgreSQL URL with no password in it.
+        key_file: The master key's file.
+        tenant: Whose keys and originals are used.
+        directory: A staff list's path.
+        model: A model's folder or hub id, or None for the bundled model.
+        entities: The types to find: names, a comma-separated string of them, `"all"`, or
+            `"default,AGE"` to add an opt-in type. None means all but the opt-in types.
     """
     require_extra("spark", "pyspark", "pandas", "pyarrow")
     from pandas import Series

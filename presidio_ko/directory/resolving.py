@@ -24,9 +24,18 @@ HOW_TO_GIVE_A_DIRECTORY = (
 
 @runtime_checkable
 class Directory(Protocol):
-    """For `min_group_size` it also needs `count(column, value) -> int`."""
+    """Your own source of staff, such as an HR database, in place of a staff list's file.
 
-    def lookup(self, name: str, /) -> Sequence[Mapping[str, str]]: ...
+    For the `min_group_size` option it also needs `count(column, value) -> int`, which tells how
+    many people have that value.
+    """
+
+    def lookup(self, name: str, /) -> Sequence[Mapping[str, str]]:
+        """One mapping of column names to values for each person of this name.
+
+        Args:
+            name: A name as it was found, folded and with no spaces between Hangul syllables.
+        """
 
 
 class Answer(NamedTuple):

@@ -79,12 +79,25 @@ class Pipeline:
         return other
 
     def anonymize(self, text: str, document_id: str | None = None) -> AnonymizedText:
+        """Find the personal values in one text and replace them.
+
+        Args:
+            text: The text to anonymize.
+            document_id: Your own id for it, which the result carries and `SearchIndex` needs.
+        """
         return next(self.anonymize_many([text], document_ids=[document_id]))
 
     def anonymize_many(
         self, texts: Iterable[str], *, document_ids: Iterable[str | None] | None = None
     ) -> Iterator[AnonymizedText]:
-        """One result for each text, lazily and in order. A batch is stored before it is yielded."""
+        """Yield one result for each text, lazily and in order.
+
+        A result's tokens are in the vault before it is yielded.
+
+        Args:
+            texts: Any iterable of strings. Each is a document of its own.
+            document_ids: One id for each text, in the same order.
+        """
         ids = repeat(None) if document_ids is None else iter(document_ids)
         for batch in batches(_checked(texts), len, _BATCH_TEXTS):
             yield from self.apply_many(
@@ -92,7 +105,13 @@ class Pipeline:
             )
 
     def analyze_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
-        """The findings of each text, in order and never overlapping, after allow and deny lists."""
+        """Yield the findings of each text, in text order and never overlapping.
+
+        The policy's allow and deny lists are applied. Nothing is replaced or stored.
+
+        Args:
+            texts: Any iterable of strings.
+        """
         for batch in batches(_checked(texts), len, _BATCH_TEXTS):
             yield from self._analyze(batch)
 
@@ -107,9 +126,15 @@ class Pipeline:
     ) -> list[AnonymizedText]:
         """Replace the given findings, with no detection, in one vault transaction.
 
-        Each text is a document of its own, unless `scope` is given: an empty dict makes the texts
-        parts of one document, and the same dict again continues it. `rule_for(index, finding)` may
-        return a rule that overrides the policy for that finding of `texts[index]`.
+        Args:
+            texts: The texts to change.
+            findings: The findings of each text. Overlaps between them are settled.
+            document_ids: One id for each text, in the same order.
+            scope: Makes the texts parts of one document, so that they share pseudonyms. Pass an
+                empty dict to begin a document and the same dict to continue it. With None, each
+                text is a document of its own.
+            rule_for: Called with a text's index and one of its findings. It may return a rule that
+                overrides the policy for that finding.
         """
         texts, given = list(_checked(texts)), list(findings)
         ids = [None] * len(texts) if document_ids is None else list(document_ids)
@@ -141,10 +166,12 @@ class Pipeline:
     def restore(
         self, text: T, *, entities: str | Iterable[str] | None = None, fix_particles: bool = False
     ) -> RestoredText[T]:
-        """Put the originals back in a text, or in each string of nested dicts and lists.
+        """Put the originals back. A token that this tenant cannot restore stays, and is counted.
 
-        `entities` limits it to those types. `fix_particles` makes a particle after a restored value
-        fit that value. A token that this tenant cannot restore stays, and is counted.
+        Args:
+            text: A string, or nested dicts and lists, each string of which is restored.
+            entities: Restore only these types. None means all.
+            fix_particles: Make a particle after a restored value fit that value, as in 이 or 가.
         """
         return self._restorer(entities, fix_particles).restore(text)
 
@@ -155,7 +182,13 @@ class Pipeline:
         entities: str | Iterable[str] | None = None,
         fix_particles: bool = False,
     ) -> Iterator[str]:
-        """`restore` for text that arrives in chunks. Only a possible token is held back."""
+        """Restore text that arrives in chunks. Only what may be the start of a token is held back.
+
+        Args:
+            chunks: The parts of one text, cut anywhere.
+            entities: Restore only these types. None means all.
+            fix_particles: Make a particle after a restored value fit that value, as in 이 or 가.
+        """
         return self._restorer(entities, fix_particles).stream(chunks)
 
     def _restorer(self, entities: str | Iterable[str] | None, fix_particles: bool) -> Restorer:

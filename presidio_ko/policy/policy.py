@@ -49,9 +49,19 @@ class _Content(StrictModel):
 
 
 class Policy:
-    """Rules by entity type, level or `DEFAULT`, with lists of values to leave or to hide.
+    """Says what becomes of each type of value. Everything is checked here, before any text.
 
-    The arguments are the keys of a policy file. Everything is checked here, before any text.
+    The arguments, but for `name`, are the keys of a policy file.
+
+    Args:
+        extends: A preset whose rules apply wherever `operators` gives none.
+        operators: A rule for an entity type, a level or `DEFAULT`: an operator's name, or a dict of
+            its `type` and options.
+        fields: For a column or key of a record: its entity type, `keep`, or a rule.
+        metadata: The directory columns whose values go into each result's `metadata`.
+        allow: Values that are left as they are.
+        deny: Values that are always hidden, by entity type.
+        name: What messages and reports call the policy.
     """
 
     def __init__(
@@ -98,7 +108,11 @@ class Policy:
 
     @classmethod
     def load(cls, source: "str | os.PathLike[str] | Policy") -> "Policy":
-        """The policy that a preset's name or a YAML file's path stands for."""
+        """Read a policy.
+
+        Args:
+            source: A preset's name or a YAML file's path. A `Policy` is returned as it is.
+        """
         if isinstance(source, Policy):
             return source
         if source in PRESETS:

@@ -39,9 +39,19 @@ def anonymize_files(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> RunReport:
-    """Write `source` to `output` in the same format. With None for `output` it is a dry run.
+    """Write an anonymized copy of each file.
 
     A file that fails raises nothing: it leaves no output, and is in the report's `failed`.
+
+    Args:
+        deid: Decides what is found and what becomes of it.
+        source: A file, a folder or a binary stream.
+        output: Where to write. With None it is a dry run that only counts.
+        format: A format's name, to use in place of the file's suffix.
+        encoding: The encoding of text files, or None to detect it.
+        drop_images: Remove the pictures of office files.
+        jobs: How many files are worked on at once.
+        progress: Called after each file with its report and the number of files in the run.
     """
     plan = make_plan(source, output, format)
     settings = {**_detection_settings(deid), "dry_run": output is None}
@@ -70,7 +80,16 @@ def analyze_files(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> RunReport:
-    """Report each file's `findings` and where they stand. Nothing is written or stored."""
+    """Report each file's `findings` and where they stand. Nothing is written or stored.
+
+    Args:
+        deid: Decides what is found.
+        source: A file, a folder or a binary stream.
+        format: A format's name, to use in place of the file's suffix.
+        encoding: The encoding of text files, or None to detect it.
+        jobs: How many files are worked on at once.
+        progress: Called after each file with its report and the number of files in the run.
+    """
     run = Run(
         deid=deid,
         new_editor=partial(Analyzer, deid, listing=True),
@@ -92,7 +111,19 @@ def restore_files(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> RunReport:
-    """Write `source` to `output` with the originals in place of the vault's tokens."""
+    """Write a copy of each file with the originals in place of the vault's tokens.
+
+    Args:
+        deid: Must have the vault that issued the tokens.
+        source: A file, a folder or a binary stream.
+        output: Where to write.
+        entities: Restore only these types. None means all.
+        fix_particles: Make a particle after a restored value fit that value, as in 이 or 가.
+        format: A format's name, to use in place of the file's suffix.
+        encoding: The encoding of text files, or None to detect it.
+        jobs: How many files are worked on at once.
+        progress: Called after each file with its report and the number of files in the run.
+    """
     if deid.vault is None:
         raise ConfigurationError(f"Restoring needs a vault. {HOW_TO_MAKE_A_VAULT}")
     wanted = None if entities is None else resolve_entities(entities, deid.policy.catalogue)

@@ -30,6 +30,8 @@ _WORD = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """A document that a search found, with its BM25 score."""
+
     document_id: str
     score: float
     #: The anonymized text.
@@ -37,8 +39,12 @@ class Hit:
 
 
 class SearchIndex:
-    """BM25 over results of `anonymize(..., document_id=...)`. It is held in memory and never
-    changes, so threads may share it.
+    """Keyword search (BM25) over anonymized texts.
+
+    The index is held in memory and never changes, so threads may share it.
+
+    Args:
+        results: Results of `anonymize`, each with a `document_id` of its own.
     """
 
     def __init__(self, results: Iterable[AnonymizedText]) -> None:
@@ -69,10 +75,13 @@ class SearchIndex:
         filters: Mapping[str, str | Iterable[str]] | None = None,
         k: int = 5,
     ) -> list[Hit]:
-        """The `k` best of the allowed documents that pass every filter and share a term.
+        """The best of the allowed documents that pass every filter and share a term with the query.
 
-        A filter is passed if any of its values is among the document's. A query that is itself an
-        anonymized result matches by its search tokens too.
+        Args:
+            query: A string, or a result of `anonymize`, which matches by its search tokens too.
+            allowed_ids: The ids of the documents that the caller may see. No other is returned.
+            filters: Wanted values by metadata key. A document passes if it has any of them.
+            k: The largest number of hits.
         """
         if not isinstance(query, str | AnonymizedText):
             raise InputError("The query must be a string, or a result of anonymize().")

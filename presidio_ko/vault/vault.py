@@ -23,9 +23,15 @@ _MAX_NAME_LENGTH = 200
 class Vault:
     """Keys, stored originals and an audit log, in an SQLite file or in PostgreSQL.
 
-    `location` is a path or an SQLAlchemy URL. The master key comes from `key_file`, or as the 32
-    bytes of `key`. `actor` is who the audit log names. A missing vault is made unless `create` is
-    false. Safe to share between threads and across a fork. No environment variable is read.
+    It is safe to share between threads and across a fork, and reads no environment variable.
+
+    Args:
+        location: An SQLite file's path, or an SQLAlchemy URL.
+        key_file: The master key's file. Give either this or `key`.
+        key: The master key's 32 bytes.
+        tenant: Whose keys and originals this handle uses.
+        actor: Who the audit log names.
+        create: Whether a vault that does not exist is made.
     """
 
     def __init__(
@@ -52,7 +58,12 @@ class Vault:
         return self._actor
 
     def using(self, *, tenant: str | None = None, actor: str | None = None) -> Self:
-        """A handle for another tenant or actor. It shares our connections and costs nothing."""
+        """A cheap handle that shares this one's connections.
+
+        Args:
+            tenant: Another tenant, or None for the same.
+            actor: Another actor, or None for the same.
+        """
         handle = object.__new__(type(self))
         handle._keyring = self._keyring
         handle._tenant = self._tenant if tenant is None else _checked_name("tenant", tenant)
@@ -60,11 +71,14 @@ class Vault:
         return handle
 
     def erase(self, values: str | Iterable[str], *, entity_type: str | None = None) -> int:
-        """Delete the stored originals of a value or of several, and count them.
+        """Delete stored originals, and return how many there were.
 
-        Any spelling will do, and every type is tried unless one is given. An erased value still
-        gets its token, which never restores again. `ENC:` texts carry their own ciphertext, and
-        end only with `erase_tenant`.
+        An erased value still gets its token, which never restores again. `ENC:` texts carry their
+        own ciphertext, and end only with `erase_tenant`.
+
+        Args:
+            values: One value or several, in any spelling.
+            entity_type: Erase only under this type. None tries every type.
         """
         values = [values] if isinstance(values, str) else list(values)
         if not all(isinstance(value, str) for value in values):
@@ -92,7 +106,12 @@ class Vault:
     def rotate_key(
         self, *, key_file: str | os.PathLike[str] | None = None, key: bytes | None = None
     ) -> None:
-        """Put the whole vault under a new master key. No token changes."""
+        """Put the whole vault under a new master key. No token changes.
+
+        Args:
+            key_file: The new key's file. Give either this or `key`.
+            key: The new key's 32 bytes.
+        """
         self._keyring.rotate(MasterKey(key_file=key_file, key=key), actor=self._actor)
 
     def audit_records(self) -> Iterator[dict[str, Any]]:
@@ -108,6 +127,7 @@ class Vault:
         self._keyring.database.close()
 
     def token_store(self) -> TokenStore:
+        """This tenant's keys and stored originals, for the pipeline. It is not public API."""
         return TokenStore(self._keyring, tenant=self._tenant, actor=self._actor)
 
     def __enter__(self) -> Self:
