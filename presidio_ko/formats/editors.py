@@ -7,6 +7,7 @@ from presidio_ko.formats.columns import Columns
 from presidio_ko.formats.editing import Edit, Editor, Piece
 from presidio_ko.formats.piece_detection import find_in_pieces
 from presidio_ko.formats.shapes import with_leading_zeros
+from presidio_ko.operators.pseudonym import reserve_stand_ins
 from presidio_ko.operators.rule import Rule
 from presidio_ko.pipeline.core import Pipeline
 from presidio_ko.spans import Span
@@ -34,6 +35,8 @@ class Anonymizer(_Detector):
     def replace(
         self, pieces: Sequence[Piece], findings: Sequence[list[Span]]
     ) -> Iterator[list[Edit]]:
+        for piece in pieces:
+            reserve_stand_ins(self._scope, piece.text, self._pipeline.policy.catalogue)
         step = _PIECES_AT_ONCE if self._pipeline.vault is None else max(len(pieces), 1)
         for at in range(0, len(pieces), step):
             yield from self._replace(pieces[at : at + step], findings[at : at + step])

@@ -10,6 +10,7 @@ from presidio_ko.directory.resolving import Resolver
 from presidio_ko.entities import Catalogue
 from presidio_ko.errors import ConfigurationError, InputError
 from presidio_ko.operators.base import REMOVED, Context
+from presidio_ko.operators.pseudonym import reserve_stand_ins
 from presidio_ko.operators.rule import Rule
 from presidio_ko.results import AnonymizedText, Item
 from presidio_ko.spans import Span, settle
@@ -52,15 +53,17 @@ def replace_findings(
     plans: list[list[_Step]] = []
     metadata_of_texts = []
     requests = []
+    scopes = [{} if scope is None else scope for _ in texts]
+    for text, document_scope in zip(texts, scopes, strict=True):
+        reserve_stand_ins(document_scope, text, catalogue)
     for index, (text, spans) in enumerate(zip(texts, findings, strict=True)):
-        document_scope = {} if scope is None else scope
         plans.append(plan := [])
         metadata = Metadata(metadata_columns, resolver)
         for item, span in enumerate(spans):
             rule, value = rule_for(index, span), text[span.start : span.end]
             if rule.needs_vault and keys is None:
                 raise ConfigurationError(f"A rule needs a vault. {HOW_TO_MAKE_A_VAULT}")
-            context = Context(span.entity_type, document_scope, keys, resolver, catalogue=catalogue)
+            context = Context(span.entity_type, scopes[index], keys, resolver, catalogue=catalogue)
             outcome = rule.apply(value, context)
             for column, reason in context.unresolved:
                 metadata.add_reason(item, column, reason)

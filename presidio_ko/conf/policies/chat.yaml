@@ -1,0 +1,3 @@
+# For a conversation with a language model: numbered stand-ins such as [인물1]. Needs no key.
+operators:
+  DEFAULT: {type: pseudonym}
