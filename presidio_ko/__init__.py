@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from presidio_ko._support.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from presidio_ko.conversations.conversation import Conversation
     from presidio_ko.deidentifier import Deidentifier
     from presidio_ko.directory.resolving import Directory
     from presidio_ko.engines import add_korean, create_analyzer, register
@@ -29,6 +30,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 __all__ = [
     "AnonymizedText",
     "ConfigurationError",
+    "Conversation",
     "Deidentifier",
     "DetectionError",
     "Directory",
@@ -53,6 +55,7 @@ __all__ = [
 _MODULE_OF = {
     "AnonymizedText": "results",
     "ConfigurationError": "errors",
+    "Conversation": "conversations.conversation",
     "Deidentifier": "deidentifier",
     "DetectionError": "errors",
     "Directory": "directory.resolving",

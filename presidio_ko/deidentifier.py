@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from presidio_ko.conversations.conversation import Conversation
 from presidio_ko.formats.records import anonymize_records
 from presidio_ko.pipeline.core import Pipeline
 
@@ -23,6 +24,14 @@ class Deidentifier(Pipeline):
             the policy names are found as well.
         threads: How many threads the model may use. None means every usable core.
     """
+
+    def conversation(self, *, allow_media: bool = False) -> Conversation:
+        """Start a conversation with a language model, whose replies can be restored.
+
+        Args:
+            allow_media: Let images, audio and files through unread. By default they are refused.
+        """
+        return Conversation(self, allow_media=allow_media)
 
     def anonymize_records(self, records: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
         """Yield an anonymized copy of each record, lazily and in order.

@@ -31,6 +31,11 @@ def is_before_title(text: str, end: int) -> bool:
     return bool(_ADDRESSED.match(text, end))
 
 
+def ends_word(text: str, position: int) -> bool:
+    """Whether a word can end at `position`: a particle, a title or no Hangul follows."""
+    return bool(_WORD_ENDS.match(text, position))
+
+
 def is_mention(text: str, start: int, end: int) -> bool:
     """Whether `text[start:end]`, known to be somebody's name, names that person here.
 
@@ -41,6 +46,6 @@ def is_mention(text: str, start: int, end: int) -> bool:
     if name[-1].isascii() or name[0].isascii():
         return not any(edge.isascii() and edge.isalnum() for edge in (before, after))
     # Three syllables are seldom there by chance, so those count in text without spaces too.
-    if (len(name) < 3 and before.isalpha()) or not _WORD_ENDS.match(text, end):
+    if (len(name) < 3 and before.isalpha()) or not ends_word(text, end):
         return False
     return not is_ordinary_word(name) or is_before_title(text, end)

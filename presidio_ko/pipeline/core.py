@@ -195,6 +195,8 @@ class Pipeline:
         if self.vault is None:
             raise ConfigurationError(f"Restoring needs a vault. {HOW_TO_MAKE_A_VAULT}")
         wanted = None if entities is None else resolve_entities(entities, self.policy.catalogue)
+        if withheld := self.policy.never_restore:
+            wanted = tuple(each for each in wanted or self.policy.catalogue if each not in withheld)
         return Restorer(self.vault, entities=wanted, fix_particles=fix_particles)
 
     def _analyze(self, texts: Sequence[str]) -> list[list[Span]]:

@@ -46,6 +46,7 @@ class _Content(StrictModel):
     metadata: list[str] | None = None
     allow: list[str] | None = None
     deny: dict[str, list[str]] | None = None
+    never_restore: list[str] | None = None
 
 
 class Policy:
@@ -61,6 +62,7 @@ class Policy:
         metadata: The directory columns whose values go into each result's `metadata`.
         allow: Values that are left as they are.
         deny: Values that are always hidden, by entity type.
+        never_restore: Entity types or levels whose stand-ins and tokens are never put back.
         name: What messages and reports call the policy.
     """
 
@@ -73,9 +75,10 @@ class Policy:
         metadata: Sequence[str] | None = None,
         allow: Iterable[str] | None = None,
         deny: Mapping[str, Iterable[str]] | None = None,
+        never_restore: Iterable[str] | None = None,
         name: str = "custom",
     ) -> None:
-        given = (extends, operators, fields, metadata, allow, deny)
+        given = (extends, operators, fields, metadata, allow, deny, never_restore)
         content = validated(
             _Content, dict(zip(_Content.model_fields, given, strict=True)), kind="key"
         )
@@ -101,6 +104,12 @@ class Policy:
         self.allow = frozenset(content.allow or ())
         self.deny: Mapping[str, frozenset[str]] = MappingProxyType(
             {_entity(key): frozenset(values) for key, values in (content.deny or {}).items()}
+        )
+        withheld = {_entity(key, LEVELS) for key in content.never_restore or ()}
+        self.never_restore = frozenset(
+            entity.name
+            for entity in self.catalogue.values()
+            if {entity.name, entity.level} & withheld
         )
         named = {*own, *self.deny, *(field.entity_type for field in self.fields.values())}
         #: The entity types that this policy switches on.

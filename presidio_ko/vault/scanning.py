@@ -104,6 +104,17 @@ def without_open_escape(text: str) -> str:
     return text[: escape.start()] if escape else text
 
 
+def count_token_shapes(text: str) -> int:
+    """How many places in `text` look like a token or a fake that some vault could restore."""
+    shapes = [
+        Found(match.start(), match.end(match.lastgroup or 0))
+        for match in Scan(text).candidates
+        if not match["hmac"]
+        and (not match["fake"] or _LOOKS_LIKE_A_FAKE.match(match.string, match.start()))
+    ]
+    return len(_leftmost(shapes))
+
+
 def resolve(scans: Sequence[Scan], store: "TokenStore") -> list[list[Found]]:
     """For each scan, its tokens and their look-alikes, in order and never overlapping."""
     known = _Known([match for scan in scans for match in scan.candidates], store)
