@@ -7,7 +7,7 @@ from presidio_ko.entities import ENTITIES, Catalogue, describe
 
 
 class Span(NamedTuple):
-    """Where a value stands, in code points, and what it is. It never holds the value."""
+    """A finding: where a value stands, in code points, and its type. It never holds the value."""
 
     start: int
     end: int

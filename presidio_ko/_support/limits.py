@@ -2,16 +2,16 @@
 
 from presidio_ko.errors import InputError
 
-#: Of a file that is held in memory.
+#: The largest file that is read into memory, in bytes.
 MAX_BYTES = 500_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
-#: Unpacked over packed size. Small archives are exempt: blank forms pack very well.
+#: How many times its size an archive may unpack to. Small ones are exempt: blank forms pack well.
 MAX_EXPANSION = 200
 EXPANSION_EXEMPT_BYTES = 20_000_000
 MAX_PARTS = 10_000
 MAX_PDF_PAGES = 10_000
 MAX_NESTING = 100
-#: Of one line of CSV or JSON Lines, of one cell, and of one value in plain text.
+#: The longest line of CSV or JSON Lines, cell, or value in plain text.
 MAX_RECORD_CHARACTERS = 10_000_000
 
 

@@ -14,7 +14,7 @@ _ORDERS = ("ymd", "mdy", "dmy")
 
 
 def last_days(values: Iterable[str]) -> dict[str, date | None]:
-    """The day that each value of one column means, or None if it is no date or could be two.
+    """The day that each of a column's `values` means. An unreadable or ambiguous one gives None.
 
     03/04/2027 is read in the order that the column's other dates show.
     """

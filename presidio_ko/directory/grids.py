@@ -1,4 +1,4 @@
-"""The rows of a CSV file or of a workbook's sheets, from the header on."""
+"""Read a staff list's header and rows from a CSV file or a workbook."""
 
 import csv
 import io
@@ -24,7 +24,7 @@ Grid = tuple[Row, Iterator[Row]]
 
 
 def read_grids(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[Grid]:
-    """A grid for the file, or for each visible sheet, that has such a header."""
+    """One grid for a CSV file, or for each visible sheet, in which a row passes `is_header`."""
     if path.suffix.lower() in (".xlsx", ".xlsm", ".xls"):
         sheets = (_from_header(rows, is_header, path) for rows in _sheets(path))
         return list(filter(None, sheets))

@@ -18,17 +18,19 @@ _BLANKS = {"", "-", "--", "n/a", "#n/a", "na", "nan", "null", "none", "없음", 
 
 
 def header_key(header: str) -> str:
+    """A header as it is compared: without case, spaces or separators."""
     return re.sub(r"[\s_*:-]+", "", plain(header)).casefold()
 
 
 @lru_cache(maxsize=256)
 def spellings(column: str) -> tuple[str, ...]:
-    """The keys of the headers that may stand for `column`."""
+    """The `header_key` of each header that may stand for `column`, the preferred one first."""
     key = header_key(column)
     return _HEADERS.get(key, (key,))
 
 
 def find_header(column: str, keys: Collection[str]) -> str | None:
+    """The one of a file's header `keys` that stands for `column`, if any does."""
     return next((key for key in spellings(column) if key in keys), None)
 
 
@@ -37,6 +39,6 @@ def is_known_header(cell: str) -> bool:
 
 
 def cell_value(cell: object) -> str:
-    """The cell on one line and without padding, or "" if it only says that it is empty."""
+    """The cell's text on one line. A cell such as `N/A` or `없음` gives the empty string."""
     value = "" if cell is None else " ".join(plain(str(cell)).split())
     return "" if value.casefold() in _BLANKS else value

@@ -17,7 +17,10 @@ _CASE_PARTICLE = re.compile(f"(?!는){CASE_PARTICLE}")  # 정보라는 is 정보
 
 
 def with_listed_names(text: str, spans: list[Span], names: WordList) -> list[Span]:
-    """The findings, and the listed names that detection missed or gave a particle."""
+    """Add the listed `names` that detection missed to the `spans` of `text`.
+
+    A finding that covers a listed name and its particle is cut back to the name.
+    """
     folded = Folded(text)
     listed = dict(names.find(folded, accept=_names_a_person))
     if not listed:

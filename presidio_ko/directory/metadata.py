@@ -8,6 +8,8 @@ from presidio_ko.results import UNRESOLVED
 
 
 class Metadata:
+    """Collects the metadata of one document, finding by finding."""
+
     def __init__(self, columns: Sequence[str], resolver: Resolver | None) -> None:
         self._resolver = resolver
         self._values: dict[str, dict[str, None]] = {column: {} for column in columns}

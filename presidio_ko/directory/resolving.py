@@ -1,4 +1,4 @@
-"""From a name to the one value that everybody of that name shares, or to the reason why not."""
+"""Find the value that all people of that name share, or why there is none."""
 
 import os
 import re
@@ -39,13 +39,14 @@ class Directory(Protocol):
 
 
 class Answer(NamedTuple):
-    """A value, or else the reason."""
+    """The directory's value for a name. If there is none, `reason` says why."""
 
     value: str = ""
     reason: Reason | None = None
 
 
 def open_directory(source: str | os.PathLike[str] | Directory) -> Directory:
+    """Read the staff list at a path. A caller's own directory is returned as it is."""
     if isinstance(source, Directory):
         return source
     if isinstance(source, str | os.PathLike) and str(source).strip():
@@ -54,12 +55,18 @@ def open_directory(source: str | os.PathLike[str] | Directory) -> Directory:
 
 
 def fingerprint_of(directory: Directory) -> str:
-    """Equal only while the answers are. A caller's object may change unseen, so it never is."""
+    """A text that changes whenever the directory's answers may have changed.
+
+    We cannot see into a caller's own object, so it gets a new random fingerprint each time.
+    """
     return directory.fingerprint if isinstance(directory, StaffList) else secrets.token_hex()
 
 
 class Resolver:
-    """Asks a directory once about each name, so that a batch gets one answer. Make one for each."""
+    """Looks names up and remembers the answers, so that they are consistent within a batch.
+
+    Make a new one for each batch, since the directory may change.
+    """
 
     def __init__(self, directory: Directory) -> None:
         self._directory = directory
@@ -67,7 +74,7 @@ class Resolver:
         self._sizes: dict[tuple[str, str], int] = {}
 
     def check(self, columns: Iterable[str], min_group_size: int = 1) -> None:
-        """Refuse what is a mistake in the set-up, as opposed to a look-up that fails."""
+        """Raise `ConfigurationError` if the directory lacks a column, or cannot count a group."""
         for column in columns:
             self._key_of(column)
         if min_group_size > 1 and not hasattr(self._directory, "count"):
@@ -76,6 +83,7 @@ class Resolver:
             )
 
     def resolve(self, name: str, column: str, min_group_size: int = 1) -> Answer:
+        """The value in `column` for `name`, if at least `min_group_size` people have that value."""
         self.check([column], min_group_size)
         try:
             return self._answer(name, column, min_group_size)
@@ -85,7 +93,7 @@ class Resolver:
     def _answer(self, name: str, column: str, min_group_size: int) -> Answer:
         identity, key = canonical("PERSON", name), self._key_of(column)
         if identity not in self._people:
-            self._people[identity] = "failed"  # stays if the look-up raises
+            self._people[identity] = "failed"  # remembered if the next line raises
             self._people[identity] = self._current_people(name)
         people = self._people[identity]
         if isinstance(people, str):

@@ -26,13 +26,17 @@ from presidio_ko.korean.canonical import canonical
 from presidio_ko.korean.word_list import WordList
 from presidio_ko.spreadsheet.rows import Row
 
-# HR tells namesakes apart as 김하늘A, 김하늘2 or 김하늘(영업). A document says 김하늘 of each.
+# HR tells namesakes apart as 김하늘A, 김하늘2 or 김하늘(영업). Documents call them all 김하늘.
 _MARKED_NAMESAKE = re.compile(r"([가-힣]{2,5})[_-]?(?:[a-z]|[0-9]{1,2}|\(.*\))")
 _Person = dict[str, str]
 
 
 class StaffList:
-    """A person's keys are `name`, `valid_until` as an ISO date, and the other headers' keys."""
+    """The people of one file, each as a dict.
+
+    A person has `name`, perhaps `valid_until` as an ISO date, and the other columns under their
+    `header_key`.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -80,7 +84,7 @@ class StaffList:
 
     @cached_property
     def names(self) -> WordList:
-        """Everybody's name, of those who left too."""
+        """All listed names, including those whose rows have expired."""
         names = [*self._by_name, *(each[NAME] for each in self._people)]
         return WordList(name for name in names if sum(map(str.isalpha, name)) > 1)
 

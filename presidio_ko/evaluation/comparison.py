@@ -57,7 +57,7 @@ def compare_policies(
     detected: dict[frozenset[str], list[list[Span]]] = {}
     outcomes = []
     with _throwaway_vault() as vault:
-        # All are built first, so that a wrong one fails before the slow part.
+        # Build every pipeline first, so that a wrong policy fails before the slow detection.
         pipelines = {
             name: Deidentifier(policy, vault=vault, directory=directory, entities=entities)
             for name, policy in policies.items()
@@ -156,10 +156,11 @@ def _measure(
 
 
 def _residual(group: Sequence[_Applied]) -> float | None:
+    """The share of gold spans that are left exposed, or None if there are no gold spans."""
     gold = exposed = 0
     for each in group:
         text, spans = each.document.text, each.document.spans or []
-        # By its result and not its operator: generalization leaves 부산 as it is, too.
+        # Compare the texts, since `keep` is not the only operator that may leave a value as it is.
         changed = (item.text != value for _, item, value in each.cases())
         hidden = [span for span, gone in zip(each.findings, changed, strict=True) if gone]
         gold += len(spans)
@@ -174,7 +175,7 @@ def _run_digest(
     model: str | None,
     masked_lm: MaskedLanguageModel | None,
 ) -> str:
-    """Of all that decides the figures of every policy alike."""
+    """A digest of the inputs that all policies of a comparison share."""
     return _digest(
         __version__,
         load_tagger(model).version,

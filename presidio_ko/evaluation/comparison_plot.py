@@ -14,7 +14,7 @@ Point = tuple[float, float]
 def scatter(
     points: Sequence[Point], *, y_label: str, percent: bool, goal: Point | None = None
 ) -> str:
-    """Utility against a measure of privacy. `goal` shades what lies right of it and below it."""
+    """Plot `points` of utility against privacy. The area right of and below `goal` is shaded."""
     spanned = [*points, goal] if goal else points
     x_low = floor(min(0.99, *(x for x, _ in spanned)) * 25 - 0.01) / 25
     x_low = max(x_low, 0.0)
@@ -54,7 +54,7 @@ def scatter(
 
 
 def _labels(places: Sequence[Point]) -> dict[Point, list[str]]:
-    """Points that nearly coincide share a label, which would be unreadable twice."""
+    """The numbers to print at each place. Points that nearly coincide share one label."""
     labels: dict[Point, list[str]] = {}
     for number, (x, y) in enumerate(places, 1):
         near = (at for at in labels if abs(at[0] - x) < _NEAR and abs(at[1] - y) < _NEAR)

@@ -14,7 +14,7 @@ _TEXT_SUFFIXES = (".txt", ".md")
 
 
 def read_corpus(path: Path) -> tuple[list[LabelledText], int]:
-    """The documents, each with a type, and how many of a folder's files are not texts."""
+    """The documents at `path`, and the number of files that were skipped as not being text."""
     files = _visible_files(path) if path.is_dir() else [path]
     texts = [f for f in files if f == path or f.suffix.lower() in _TEXT_SUFFIXES]
     if sum(file.stat().st_size for file in texts) > MAX_FILE_BYTES:
@@ -30,7 +30,7 @@ def read_corpus(path: Path) -> tuple[list[LabelledText], int]:
 
 
 def tidied(name: str) -> str:
-    """A type or an id as it is compared. macOS writes Hangul file names decomposed."""
+    """Normalize a type or an id for comparison. macOS writes Hangul file names decomposed."""
     return unicodedata.normalize("NFC", name).encode(errors="replace").decode().strip()
 
 

@@ -1,4 +1,4 @@
-"""Entropies in bits: of a text's tokens, and of what replacing leaves unknown of its values."""
+"""Measure in bits how much information a policy takes out of a corpus."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

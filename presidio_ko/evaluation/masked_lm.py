@@ -8,7 +8,7 @@ from presidio_ko._support.extras import require_extra
 from presidio_ko.errors import ModelError
 from presidio_ko.results import AnonymizedText, Item
 
-#: Each finding is one pass through the model, so a larger number is sampled evenly.
+#: The most findings that are scored, as each costs a pass through the model. More are sampled.
 MAX_FINDINGS = 200
 # Together these keep an input within 512 tokens.
 _CONTEXT_CHARACTERS = 48
@@ -38,7 +38,7 @@ class MaskedLanguageModel:
             raise ModelError(f"'{source}' has no trained head for masked tokens.")
 
     def loss(self, cases: Sequence[Case]) -> float | None:
-        """The cross-entropy of the originals' tokens, in bits a token. None if there is none."""
+        """The cross-entropy of the original values, in bits a token. None if none is scored."""
         size = min(len(cases), MAX_FINDINGS)
         sample = (cases[step * len(cases) // size] for step in range(size))
         bits = [each for case in sample for each in self._bits(*case)]
@@ -52,7 +52,7 @@ class MaskedLanguageModel:
             return []
         before = self._ids(result.text[max(0, item.start - _CONTEXT_CHARACTERS) : item.start])
         after = self._ids(result.text[item.end : item.end + _CONTEXT_CHARACTERS])
-        # The passage stands twice, as written and with masks, so the replacement is a clue.
+        # The model reads the passage twice: first with the replacement, as a clue, then with masks.
         start, end = self._tokenizer.cls_token_id, self._tokenizer.sep_token_id
         lead = [start, *before, *self._ids(item.text), *after, end, *before]
         ids = [*lead, *[self._tokenizer.mask_token_id] * len(wanted), *after, end]

@@ -1,4 +1,8 @@
-"""Exact-match F1, covered and flagged."""
+"""Score findings against gold spans.
+
+F1 counts exact matches. A gold span is *covered* if findings of any type hide all its letters and
+digits. A text with no gold span is *flagged* if something was found in it.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -75,7 +79,11 @@ def score(
     *,
     labels: Collection[str] | None = None,
 ) -> Report:
-    """Score `labels`, by default those that the gold spans use, or all if there are no spans."""
+    """Score the `predictions` for `documents`, which come in the same order.
+
+    Only the types in `labels` count. By default those are the types that the gold spans use, or all
+    types if there are no gold spans.
+    """
     scored = set(labels or (span.entity_type for d in documents for span in d.spans or ()))
     report = Report()
     for document, found in zip(documents, predictions, strict=True):
@@ -107,7 +115,7 @@ def uncovered(gold: Iterable[Span], found: Iterable[Span], text: str) -> list[Sp
 
 
 def _joined(spans: list[Span], text: str) -> set[Span]:
-    """Corpora differ on whether an address is one span or one per part, so parts are joined."""
+    """Join neighbouring parts of an address, since corpora differ on whether it is one span."""
     joined: list[Span] = []
     for span in sorted(spans):
         last = joined[-1] if joined else None

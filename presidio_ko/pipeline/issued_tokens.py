@@ -11,13 +11,13 @@ from presidio_ko.vault.scanning import Found, Scan, resolve
 if TYPE_CHECKING:
     from presidio_ko.vault.vault import Vault
 
-# Not a space, or a label before the token would seem to belong to the word after it; and nothing
-# that people mask digits with, or a number beside the token would seem longer.
+# Stands in for a token during detection. With spaces, a label before the token would attach to the
+# word after it. With a masking character such as *, a number beside the token would seem longer.
 _FILLER = "¤"
 
 
 def find_issued_tokens(texts: Sequence[str], vault: "Vault | None") -> list[Sequence[Found]]:
-    """For each text, the tokens that the vault knows or authenticates. A look-alike is not one."""
+    """For each text, the tokens that `vault` has issued. Look-alikes are left out."""
     # One scan of everything first: most batches hold no token, and cells are many and short.
     if vault is None or not Scan("\n".join(texts)).candidates:
         return [()] * len(texts)
@@ -31,7 +31,7 @@ def blanked(text: str, tokens: Sequence[Found]) -> str:
 
 
 def outside(spans: list[Span], tokens: Sequence[Found], text: str) -> list[Span]:
-    """The findings less the tokens. What a finding has beside a token stays a finding."""
+    """Cut `tokens` out of `spans`. Letters or digits that remain beside a token stay a finding."""
     if not tokens:
         return spans
     return [

@@ -24,7 +24,7 @@ _Step = tuple[Span, Rule, str | TokenRequest | None, str | None]
 
 
 def checked_findings(text: str, findings: Iterable[Span], catalogue: Catalogue) -> list[Span]:
-    """The caller's findings in order and free of overlaps, or an error if one cannot be right."""
+    """Put a caller's `findings` in order and settle overlaps. An impossible one is an error."""
     spans = list(findings)
     reach, in_order = 0, True
     for span in spans:
@@ -49,6 +49,7 @@ def replace_findings(
     scope: dict[Any, Any] | None,
     document_ids: Sequence[str | None],
 ) -> list[AnonymizedText]:
+    """Apply a rule to each finding, store all new tokens at once, and build the results."""
     keys = store.keys if store else None
     plans: list[list[_Step]] = []
     metadata_of_texts = []

@@ -134,6 +134,11 @@ class Policy:
         return _from_file(path)
 
     def rule_for(self, entity_type: str) -> Rule:
+        """The rule that this policy applies to a type.
+
+        Args:
+            entity_type: A name from the policy's catalogue.
+        """
         return self._rules[entity_type]
 
     def field(self, name: str) -> FieldRule | None:

@@ -42,8 +42,8 @@ def with_korean(conf: Section, blank_pipeline: Path, tell: Tell) -> Section:
     if not _runs_on_korean(recognizers, *_OURS):
         recognizers.append(_korean_entry(ConfiguredKoreanRecognizer.__name__))
     if uses_pipeline(nlp, blank_pipeline) and not _runs_on_korean(recognizers, "SpacyRecognizer"):
-        # Presidio insists on one for each language. The one that it would add declares DATE_TIME
-        # and ORGANIZATION, and so would switch those opt-in types on for every request.
+        # Presidio adds a SpacyRecognizer to any language that has none. Its own would declare
+        # DATE_TIME and ORGANIZATION, and so switch those opt-in types on for every request.
         recognizers.append({**_korean_entry("SpacyRecognizer"), "supported_entities": ["PERSON"]})
 
     if conf.get("default_score_threshold"):
@@ -85,10 +85,13 @@ def _nlp_with_korean(nlp: Section, former: list[str], blank_pipeline: Path, tell
 
 
 def _confined(recognizer: Any, former: list[str], tell: Tell) -> Any:
-    """The entry, kept from spreading to Korean or from doubling ours. None if nothing is left."""
+    """Limit a recognizer's entry to the languages that it served before Korean was added.
+
+    If ours finds its type, it no longer runs for Korean. Returns None if the entry should go.
+    """
     name = class_name(recognizer)
     if name is None:
-        return recognizer  # the user's own patterns, if they name no language, are for all
+        return recognizer  # a user's pattern that names no language runs for Korean too
     if not recognizer.get("enabled", True):
         # Presidio removes every instance of a class that any entry disables.
         return None if name in _OURS else recognizer

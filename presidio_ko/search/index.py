@@ -15,13 +15,13 @@ from presidio_ko.korean.folding import fold
 from presidio_ko.korean.particles import PARTICLE
 from presidio_ko.results import UNRESOLVED, AnonymizedText
 
-# These say only that a value was there, so a query about one person would find everybody.
+# Marks such as <PERSON> are not indexed, or a query about one person would match everybody.
 _LABELS = "|".join(["인물", *(re.escape(fold(each.korean_label)) for each in ENTITIES.values())])
 _MARKS = re.compile(
     rf"(?:<(?:{'|'.join(ENTITIES)})>|\[REMOVED\]|\[(?:{_LABELS})(?:[0-9]+| 보호)\]"
     rf"|\[이름:(?P<unit>[^\]]{{1,200}}) 보호\])(?:(?:{PARTICLE})[가-힣]?(?![가-힣]))?"
 )
-# A part of a token or of a number means nothing, so those count only whole.
+# Tokens, numbers and Latin words are indexed whole, since a part of one means nothing.
 _WORD = re.compile(
     r"(?P<token>TOK:[A-Za-z0-9_-]{22}|HMAC:[0-9a-f]{64}|ENC:[A-Za-z0-9_-]{40,})"
     r"|(?P<ascii>[A-Za-z0-9]+)|[^\W_A-Za-z0-9]+"
@@ -91,7 +91,7 @@ class SearchIndex:
         term_ids = [self._vocabulary[term] for term in _terms(query) if term in self._vocabulary]
         if not scope or not term_ids:
             return []
-        # Not `retrieve` with a mask: that fills up to k with documents from outside the mask.
+        # bm25s's `retrieve` would fill up to k hits with documents from outside the scope.
         scores = self._bm25.get_scores_from_ids(term_ids).tolist()
         best = nsmallest(k, ((-scores[at], at) for at in scope if scores[at] > 0))
         return [Hit(self._documents[at][0], scores[at], self._documents[at][1]) for _, at in best]
@@ -110,6 +110,7 @@ class SearchIndex:
                     positions[value].add(position)
 
     def _scope(self, allowed_ids: object, filters: object) -> set[int]:
+        """The positions of the documents that are allowed and pass every filter."""
         if isinstance(allowed_ids, str | bytes | Mapping) or not isinstance(allowed_ids, Iterable):
             raise InputError("'allowed_ids' must be a set or list of the ids the caller may see.")
         if not isinstance(filters, Mapping | None):
