@@ -77,6 +77,9 @@ _BUILT_IN = (
     # L2: money
     Entity("KR_BANK_ACCOUNT", "계좌번호", "L2", "number"),
     Entity("CREDIT_CARD", "카드번호", "L2", "number", mask="card"),
+    # These two are spelled "exact" because Presidio's findings of them got tokens that way.
+    Entity("IBAN_CODE", "해외 계좌번호", "L2", "exact"),
+    Entity("CRYPTO", "지갑 주소", "L2", "exact"),
     Entity("CARD_EXPIRY", "카드 유효기간", "L2", "exact", mask="everything"),
     Entity("CARD_CVC", "카드 보안코드", "L2", "exact", mask="everything"),
     Entity("TRANSACTION_APPROVAL_ID", "승인번호", "L2", "exact"),

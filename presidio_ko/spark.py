@@ -71,7 +71,7 @@ def anonymize_column(
         tenant=tenant,
         directory=None if directory is None else _name(directory, "directory"),
         model=None if model is None else _name(model, "model"),
-        entities=resolve_entities(entities),
+        entities=resolve_entities(entities, loaded.catalogue),
     )
     if loaded.needs_directory and job.directory is None:
         raise ConfigurationError("This policy needs directory=, a path on each executor.")

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from presidio_ko._support.version import __version__
 from presidio_ko.deidentifier import Deidentifier
 from presidio_ko.directory.resolving import Directory, fingerprint_of
+from presidio_ko.entities import ENTITIES
 from presidio_ko.evaluation import information, retrieval
 from presidio_ko.evaluation.corpus import UNTYPED
 from presidio_ko.evaluation.gold import LabelledText
@@ -54,7 +55,7 @@ def compare_policies(
     """An outcome for each document type and policy id, the least loss first within a type."""
     texts = [*(each.text for each in documents), *(query.text for query in queries)]
     ids = [*(each.id for each in documents), *[None] * len(queries)]
-    detected: dict[frozenset[str], list[list[Span]]] = {}
+    detected: dict[tuple[frozenset[str], float], list[list[Span]]] = {}
     outcomes = []
     with _throwaway_vault() as vault:
         # Build every pipeline first, so that a wrong policy fails before the slow detection.
@@ -64,13 +65,18 @@ def compare_policies(
         }
         run = _run_digest(documents, queries, directory, model, masked_lm)
         for policy_id, deid in pipelines.items():
-            # Only a policy that switches on other types needs a detection of its own.
-            if (types := frozenset(deid.entities)) not in detected:
+            # Only a policy with other types or another least score needs a detection of its own.
+            types, least = frozenset(deid.entities).intersection(ENTITIES), deid.policy.min_score
+            if (types, least) not in detected:
                 detector = Deidentifier(
-                    directory=directory, model=model, entities=deid.entities, threads=threads
+                    Policy(min_score=least),
+                    directory=directory,
+                    model=model,
+                    entities=types,
+                    threads=threads,
                 )
-                detected[types] = list(detector.analyze_many(texts))
-            findings = list(map(deid.lists.apply, texts, detected[types]))
+                detected[types, least] = list(detector.analyze_many(texts))
+            findings = list(map(deid.screening.apply, texts, detected[types, least]))
             results = deid.apply_many(texts, findings, document_ids=ids)
             searches = _search(results[: len(documents)], queries, results[len(documents) :])
             for kind, group in _by_type(map(_Applied, documents, findings, results)).items():

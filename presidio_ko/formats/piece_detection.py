@@ -59,8 +59,8 @@ def _by_column(pipeline: Pipeline, text: str, column: Column) -> list[Span] | No
         return []
     if column.entity is None:
         harmless = _AMOUNT_OR_DATE if column.impersonal else _SMALL_NUMBER
-        return [] if not pipeline.policy.deny and harmless.fullmatch(value) else None
-    if value in pipeline.policy.allow or shapes.is_blank(value, column.entity):
+        return [] if not pipeline.screening.adds_findings and harmless.fullmatch(value) else None
+    if shapes.is_blank(value, column.entity) or pipeline.screening.leaves(value, column.entity):
         return []
     if column.doubtful:
         whole = shapes.looks_like_a_name(value)
@@ -118,7 +118,7 @@ def _with_likely_values(
             start, end = (stretch.start() + at for at in folded.original_span(*bounds))
             exposed = any(text[at].isalnum() and not covered[at] for at in range(start, end))
             plausible = not column.doubtful or shapes.looks_like_a_name(value)
-            if exposed and plausible and value not in pipeline.policy.allow:
+            if exposed and plausible and not pipeline.screening.leaves(value, column.entity):
                 likely.append(Span(start, end, column.entity, _LIKELY_SCORE))
     return settle([*found, *likely], text) if likely else found
 

@@ -44,6 +44,7 @@ _KOREAN = {
     "US_SSN": "사회보장번호 소셜번호 소셜넘버",
     "KR_BANK_ACCOUNT": "계좌 통장 입금처",
     "CREDIT_CARD": "카드",
+    "CRYPTO": "지갑주소 코인주소 입금주소 출금주소",
     "CARD_EXPIRY": """카드유효기간 카드유효기한 카드만료일 카드만료월 카드만료년월 카드유효년월
         카드유효연월""",
     EXPIRY: "유효기간 유효기한 유효년월 유효연월 만료년월 만료연월",
@@ -123,6 +124,7 @@ _ENGLISH = {
     "US_SSN": "ssn socialsecurity",
     "KR_BANK_ACCOUNT": "account acct acnt accno bankaccount iban",
     "CREDIT_CARD": "card creditcard ccnum ccnumber",
+    "CRYPTO": "walletaddress walletaddr",
     "CARD_EXPIRY": """cardexpiry cardexp cardexpdate cardexpiration ccexp validthru goodthru
         expmonth expyear expmm expyy expirymonth expiryyear expirationmonth expirationyear""",
     EXPIRY: """exp expiry expire expiration expdate expdt expym expyymm expirydate expirydt

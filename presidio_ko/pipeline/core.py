@@ -17,13 +17,13 @@ from presidio_ko.directory.resolving import (
     open_directory,
 )
 from presidio_ko.directory.staff_list import StaffList
-from presidio_ko.entities import resolve_entities
+from presidio_ko.entities import ENTITIES, resolve_entities
 from presidio_ko.errors import ConfigurationError, InputError
 from presidio_ko.operators.rule import Rule
 from presidio_ko.pipeline.issued_tokens import blanked, find_issued_tokens, outside
 from presidio_ko.pipeline.replacing import checked_findings, replace_findings
 from presidio_ko.policy import Policy
-from presidio_ko.policy.allow_deny import AllowDenyLists
+from presidio_ko.policy.screening import Screening
 from presidio_ko.results import AnonymizedText, RestoredText
 from presidio_ko.spans import Span
 from presidio_ko.vault.restoring import Restorer
@@ -59,13 +59,14 @@ class Pipeline:
         self.vault = vault
         self.directory = None if directory is None else open_directory(directory)
         _check_directory(self.policy, self.directory)
-        self.entities = tuple(dict.fromkeys([*resolve_entities(entities), *self.policy.entities]))
+        asked_for = resolve_entities(entities, self.policy.catalogue)
+        self.entities = tuple(dict.fromkeys([*asked_for, *self.policy.entities]))
         self.model = model
         # Built on first use: restoring and applying given findings need no model.
-        self._recognizer = cache(partial(_build_recognizer, self.entities, model, threads))
+        self._recognizer = cache(partial(_build_recognizer, model, threads, self.policy.min_score))
         if model is not None:
             self._recognizer()  # a model that the caller names is checked at once
-        self.lists = AllowDenyLists(self.policy.allow, self.policy.deny)
+        self.screening = Screening(self.policy)
 
     def using(self, *, vault: "Vault") -> Self:
         """A cheap copy that shares the policy and the model.
@@ -107,7 +108,7 @@ class Pipeline:
     def analyze_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
         """Yield the findings of each text, in text order and never overlapping.
 
-        The policy's allow and deny lists are applied. Nothing is replaced or stored.
+        The policy's patterns and lists are applied. Nothing is replaced or stored.
 
         Args:
             texts: Any iterable of strings.
@@ -202,11 +203,13 @@ class Pipeline:
     def _analyze(self, texts: Sequence[str]) -> list[list[Span]]:
         tokens = find_issued_tokens(texts, self.vault)
         visible = list(map(blanked, texts, tokens))
-        detected = self._recognizer().detect(visible, self.entities)
+        detected: list[list[Span]] = [[] for _ in texts]
+        if built_in := [entity for entity in self.entities if entity in ENTITIES]:
+            detected = self._recognizer().detect(visible, built_in)
         if isinstance(self.directory, StaffList) and "PERSON" in self.entities:
             detected = list(map(with_listed_names, visible, detected, repeat(self.directory.names)))
         return [
-            outside(self.lists.apply(text, spans), own, text)
+            outside(self.screening.apply(text, spans), own, text)
             for text, spans, own in zip(visible, detected, tokens, strict=True)
         ]
 
@@ -237,11 +240,13 @@ def _check_directory(policy: Policy, directory: Directory | None) -> None:
 
 
 def _build_recognizer(
-    entities: Sequence[str], model: str | os.PathLike[str] | None, threads: int | None
+    model: str | os.PathLike[str] | None, threads: int | None, min_score: float
 ) -> "KoreanPiiRecognizer":
     from presidio_ko.recognizers.combined import KoreanPiiRecognizer
 
-    return KoreanPiiRecognizer(supported_entities=entities, model=model, threads=threads)
+    recognizer = KoreanPiiRecognizer(model=model, threads=threads)
+    recognizer.min_score = min_score
+    return recognizer
 
 
 def _checked(texts: Iterable[str]) -> Iterator[str]:

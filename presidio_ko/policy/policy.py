@@ -10,14 +10,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from presidio_ko._support.text_files import read_values
 from presidio_ko._support.validation import StrictModel, unknown, validated
-from presidio_ko.entities import ENTITIES, LEVELS, Catalogue
+from presidio_ko.entities import LEVELS, Catalogue, Entity, extended
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.korean.folding import fold
 from presidio_ko.operators.rule import Rule
+from presidio_ko.policy.expressions import Expression
+from presidio_ko.policy.patterns import OwnType
 from presidio_ko.policy.strict_yaml import read_policy_file
 from presidio_ko.results import UNRESOLVED
 
@@ -39,13 +43,20 @@ class FieldRule:
         return self.rule is not None and self.rule.operator == "keep"
 
 
+class _Regex(StrictModel):
+    regex: str
+
+
 class _Content(StrictModel):
     extends: str | None = None
     operators: dict[str, Any] | None = None  # each rule is checked under its own name
     fields: dict[str, dict[str, Any] | str] | None = None
     metadata: list[str] | None = None
-    allow: list[str] | None = None
-    deny: dict[str, list[str]] | None = None
+    allow: list[str | dict[str, Any]] | None = None
+    deny: dict[str, list[str | dict[str, Any]]] | None = None
+    patterns: dict[str, dict[str, Any] | str] | None = None
+    keep_regions: bool | None = None
+    min_score: Annotated[float, Field(ge=0, le=1, strict=True)] | None = None
     never_restore: list[str] | None = None
 
 
@@ -60,8 +71,12 @@ class Policy:
             its `type` and options.
         fields: For a column or key of a record: its entity type, `keep`, or a rule.
         metadata: The directory columns whose values go into each result's `metadata`.
-        allow: Values that are left as they are.
-        deny: Values that are always hidden, by entity type.
+        allow: Values that are left as they are. `{"regex": ...}` stands for all that match it.
+        deny: Values that are always hidden, by entity type. These take `{"regex": ...}` too.
+        patterns: Types of your own by name, each a dict of `regex` and optionally `context` words,
+            a Korean `label` and a `level`.
+        keep_regions: Leave a country, province, city or district that is not part of an address.
+        min_score: Ignore detected values with a lower score, from 0 to 1.
         never_restore: Entity types or levels whose stand-ins and tokens are never put back.
         name: What messages and reports call the policy.
     """
@@ -73,47 +88,70 @@ class Policy:
         operators: Mapping[str, Mapping[str, Any] | str] | None = None,
         fields: Mapping[str, Mapping[str, Any] | str] | None = None,
         metadata: Sequence[str] | None = None,
-        allow: Iterable[str] | None = None,
-        deny: Mapping[str, Iterable[str]] | None = None,
+        allow: Iterable[str | Mapping[str, str]] | None = None,
+        deny: Mapping[str, Iterable[str | Mapping[str, str]]] | None = None,
+        patterns: Mapping[str, Mapping[str, Any] | str] | None = None,
+        keep_regions: bool | None = None,
+        min_score: float | None = None,
         never_restore: Iterable[str] | None = None,
         name: str = "custom",
     ) -> None:
-        given = (extends, operators, fields, metadata, allow, deny, never_restore)
-        content = validated(
-            _Content, dict(zip(_Content.model_fields, given, strict=True)), kind="key"
-        )
-        #: The entity types that this policy knows.
-        self.catalogue: Catalogue = ENTITIES
-        base = None if content.extends is None else _preset(content.extends)
-        own = _rules(content.operators or {})
-        self.name = name
-        self._rules: dict[str, Rule] = {
-            entity.name: own.get(entity.name)
-            or own.get(entity.level)
-            or own.get("DEFAULT")
-            or (base.rule_for(entity.name) if base else _PLACEHOLDER)
-            for entity in self.catalogue.values()
+        given = {
+            "extends": extends,
+            "operators": operators,
+            "fields": fields,
+            "metadata": metadata,
+            "allow": allow,
+            "deny": deny,
+            "patterns": patterns,
+            "keep_regions": keep_regions,
+            "min_score": min_score,
+            "never_restore": never_restore,
         }
-        self.fields: Mapping[str, FieldRule] = MappingProxyType(_fields(content.fields or {}))
+        content = validated(_Content, given, kind="key")
+        self.name = name
+        self.patterns: Mapping[str, OwnType] = MappingProxyType(_patterns(content.patterns or {}))
+        #: The entity types that this policy knows.
+        self.catalogue: Catalogue = extended(each.entity for each in self.patterns.values())
+        self._base = base = None if content.extends is None else _preset(content.extends)
+        self._own_rules = own = _rules(content.operators or {}, self.catalogue)
+        self._rules = {entity.name: self._rule_of(entity) for entity in self.catalogue.values()}
+        self.fields: Mapping[str, FieldRule] = MappingProxyType(
+            _fields_of_patterns(self.patterns) | _fields(content.fields or {}, self.catalogue)
+        )
+        self.keep_regions: bool = (
+            bool(base and base.keep_regions) if keep_regions is None else bool(content.keep_regions)
+        )
+        self.min_score = content.min_score or 0.0
         inherited = base.metadata if base else ()
         self.metadata: tuple[str, ...] = tuple(
             inherited if content.metadata is None else content.metadata
         )
         if UNRESOLVED in self.metadata:
             raise ConfigurationError(f"metadata: '{UNRESOLVED}' is reserved. Rename that column.")
-        self.allow = frozenset(content.allow or ())
+        self.allow, self.allow_expressions = _literals_and_expressions(content.allow or (), "allow")
+        denied = {
+            _entity(key, self.catalogue): _literals_and_expressions(values, f"deny.{key}")
+            for key, values in (content.deny or {}).items()
+        }
         self.deny: Mapping[str, frozenset[str]] = MappingProxyType(
-            {_entity(key): frozenset(values) for key, values in (content.deny or {}).items()}
+            {key: literals for key, (literals, _) in denied.items()}
         )
-        withheld = {_entity(key, LEVELS) for key in content.never_restore or ()}
+        self.deny_expressions = {key: expressions for key, (_, expressions) in denied.items()}
+        withheld = {_entity(key, self.catalogue, LEVELS) for key in content.never_restore or ()}
         self.never_restore = frozenset(
             entity.name
             for entity in self.catalogue.values()
             if {entity.name, entity.level} & withheld
         )
-        named = {*own, *self.deny, *(field.entity_type for field in self.fields.values())}
+        named = {*own, *self.deny, *self.patterns, *(f.entity_type for f in self.fields.values())}
         #: The entity types that this policy switches on.
         self.entities = tuple(entity for entity in self.catalogue if entity in named)
+
+    def _rule_of(self, entity: Entity) -> Rule:
+        own = self._own_rules
+        rule = own.get(entity.name) or own.get(entity.level) or own.get("DEFAULT")
+        return rule or (self._base._rule_of(entity) if self._base else _PLACEHOLDER)
 
     @classmethod
     def load(cls, source: "str | os.PathLike[str] | Policy") -> "Policy":
@@ -170,6 +208,19 @@ class Policy:
             "allow": sorted(self.allow),
             "deny": {entity: sorted(values) for entity, values in self.deny.items()},
         }
+        later_keys = {
+            "allow_regex": sorted(each.source for each in self.allow_expressions),
+            "deny_regex": sorted(
+                (entity, each.source)
+                for entity, expressions in self.deny_expressions.items()
+                for each in expressions
+            ),
+            "patterns": {name: each.to_dict() for name, each in self.patterns.items()},
+            "keep_regions": self.keep_regions,
+            "min_score": self.min_score,
+        }
+        # A key that is not used is left out, so that adding keys changes no policy's fingerprint.
+        content |= {key: value for key, value in later_keys.items() if value}
         # Only a Python object given as an option, such as a function, needs `repr`.
         return hashlib.sha256(
             json.dumps(content, sort_keys=True, default=repr).encode()
@@ -213,18 +264,48 @@ def _listed(values: object, folder: Path) -> object:
     return [value for value in values if value is not None] if isinstance(values, list) else values
 
 
-def _entity(name: object, others: Iterable[str] = ()) -> str:
-    valid = [*ENTITIES, *others]
+def _literals_and_expressions(
+    entries: Iterable[str | Mapping[str, Any]], place: str
+) -> tuple[frozenset[str], tuple[Expression, ...]]:
+    literals, expressions = set(), []
+    for number, entry in enumerate(entries, 1):
+        if isinstance(entry, str):
+            literals.add(entry)
+        else:
+            with _inside(where := f"{place}, entry {number}"):
+                expressions.append(Expression(validated(_Regex, entry, kind="key").regex, where))
+    return frozenset(literals), tuple(expressions)
+
+
+def _patterns(given: Mapping[str, Mapping[str, Any] | str]) -> dict[str, OwnType]:
+    patterns = {}
+    for name, entry in given.items():
+        with _inside(f"patterns.{name}"):
+            patterns[name] = OwnType.from_dict(name, entry)
+    return patterns
+
+
+def _fields_of_patterns(patterns: Mapping[str, OwnType]) -> dict[str, FieldRule]:
+    """A column or key that is called by a type's name or label holds that type."""
+    return {
+        _field_key(field): FieldRule(name, None)
+        for name, own_type in patterns.items()
+        for field in (name, own_type.entity.korean_label)
+    }
+
+
+def _entity(name: object, catalogue: Catalogue, others: Iterable[str] = ()) -> str:
+    valid = [*catalogue, *others]
     if name not in valid:
-        labelled = [entity.name for entity in ENTITIES.values() if entity.korean_label == name]
+        labelled = [entity.name for entity in catalogue.values() if entity.korean_label == name]
         raise unknown("entity", name, labelled or valid)
     return str(name)
 
 
-def _rules(given: Mapping[str, Mapping[str, Any] | str]) -> dict[str, Rule]:
+def _rules(given: Mapping[str, Mapping[str, Any] | str], catalogue: Catalogue) -> dict[str, Rule]:
     rules = {}
     for key, rule in given.items():
-        with _inside(f"operators.{_entity(key, (*LEVELS, 'DEFAULT'))}"):
+        with _inside(f"operators.{_entity(key, catalogue, (*LEVELS, 'DEFAULT'))}"):
             rules[key] = Rule.from_dict({"type": rule} if isinstance(rule, str) else rule)
     return rules
 
@@ -233,21 +314,23 @@ def _field_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", fold(name)).casefold()
 
 
-def _fields(given: Mapping[str, Mapping[str, Any] | str]) -> dict[str, FieldRule]:
+def _fields(
+    given: Mapping[str, Mapping[str, Any] | str], catalogue: Catalogue
+) -> dict[str, FieldRule]:
     fields: dict[str, FieldRule] = {}
     for name, entry in given.items():
         with _inside(f"fields.{name}"):
             if _field_key(name) in fields:
                 raise ConfigurationError("Another field differs from it only in case or spacing.")
-            fields[_field_key(name)] = _field(entry)
+            fields[_field_key(name)] = _field(entry, catalogue)
     return fields
 
 
-def _field(entry: Mapping[str, Any] | str) -> FieldRule:
+def _field(entry: Mapping[str, Any] | str, catalogue: Catalogue) -> FieldRule:
     if entry == "keep":
         return FieldRule(None, Rule("keep"))
     if isinstance(entry, str):
-        return FieldRule(_entity(entry, ["keep"]), None)
+        return FieldRule(_entity(entry, catalogue, ["keep"]), None)
     rule = {key: value for key, value in entry.items() if key != "entity"}
-    entity_type = _entity(entry["entity"]) if "entity" in entry else None
+    entity_type = _entity(entry["entity"], catalogue) if "entity" in entry else None
     return FieldRule(entity_type, None if entity_type and not rule else Rule.from_dict(rule))

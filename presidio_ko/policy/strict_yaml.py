@@ -63,7 +63,7 @@ def _prepare(node: yaml.Node, *, as_written: bool) -> None:
                 )
             seen.add(key.value)
             key.tag = _TEXT
-            _prepare(value, as_written=as_written or key.value in ("allow", "deny"))
+            _prepare(value, as_written=as_written or key.value in ("allow", "deny", "patterns"))
     elif isinstance(node, yaml.SequenceNode):
         for item in node.value:
             _prepare(item, as_written=as_written)

@@ -19,6 +19,8 @@ class FoldingRecognizer(EntityRecognizer):
 
     ENTITIES: ClassVar[tuple[str, ...]]
     name: str
+    #: Candidates with a lower score are ignored.
+    min_score = 0.0
 
     def __init__(
         self,
@@ -62,7 +64,10 @@ class FoldingRecognizer(EntityRecognizer):
         try:
             folded = [Folded(text) for text in texts]
             found = self.find_many([each.text for each in folded], wanted)
-            return [_finish(spans, each, wanted) for spans, each in zip(found, folded, strict=True)]
+            return [
+                _finish(spans, each, wanted, self.min_score)
+                for spans, each in zip(found, folded, strict=True)
+            ]
         except PresidioKoError:
             raise
         except Exception as error:
@@ -101,9 +106,12 @@ def _check_text(text: object) -> None:
         )
 
 
-def _finish(spans: Iterable[Span], folded: Folded, wanted: Collection[str]) -> list[Span]:
-    # Filter first: a type that nobody asked for must not swallow one that somebody did.
-    settled = settle((span for span in spans if span.entity_type in wanted), folded.text)
+def _finish(
+    spans: Iterable[Span], folded: Folded, wanted: Collection[str], min_score: float
+) -> list[Span]:
+    # Filter first: a finding that will not be reported must not swallow one that would be.
+    kept = (span for span in spans if span.entity_type in wanted and span.score >= min_score)
+    settled = settle(kept, folded.text)
     return [
         Span(*folded.original_span(span.start, span.end), span.entity_type, span.score)
         for span in settled

@@ -7,10 +7,17 @@ from fastapi import APIRouter, HTTPException
 from presidio_analyzer import AnalysisExplanation, EntityRecognizer, RecognizerResult
 from pydantic import BaseModel
 
-from presidio_ko.entities import ENTITIES
+from presidio_ko._support.validation import unknown
+from presidio_ko.korean.program_text import UUID
 from presidio_ko.recognizers.combined import KoreanPiiRecognizer
 from presidio_ko.server.access import Caller
-from presidio_ko.server.ad_hoc import DEFAULT_FLAGS, AdHocRecognizer, ContextWords, ad_hoc_results
+from presidio_ko.server.ad_hoc import (
+    DEFAULT_FLAGS,
+    AdHocRecognizer,
+    ContextWords,
+    Pattern,
+    ad_hoc_results,
+)
 from presidio_ko.server.fields import Name, Texts, at_most
 from presidio_ko.server.request_patterns import Search, find_all
 from presidio_ko.server.responses import Json
@@ -20,6 +27,12 @@ from presidio_ko.spans import Span
 router = APIRouter(tags=["Presidio analyzer"])
 
 _RECOGNIZER = KoreanPiiRecognizer.__name__
+# Presidio has this type in every language. It is seldom personal, so it is found only on request.
+_UUID = AdHocRecognizer(
+    name="UuidRecognizer",
+    supported_entity="UUID",
+    patterns=[Pattern(name="uuid", regex=f"(?<![A-Za-z0-9]){UUID}(?![A-Za-z0-9])", score=0.5)],
+)
 _Results = list[list[RecognizerResult]]
 
 
@@ -53,11 +66,18 @@ def analyze(request: AnalyzeRequest, service: TheService, key: Caller) -> Json:
         raise HTTPException(500, "No language provided")
     texts = [request.text] if isinstance(request.text, str) else request.text
     ad_hoc = request.ad_hoc_recognizers or []
-    wanted = set(request.entities or [*ENTITIES, *(each.entity_type for each in ad_hoc)])
+    catalogue = service.configured.policy.catalogue
+    wanted = set(request.entities or [*catalogue, *(each.entity_type for each in ad_hoc)])
     ad_hoc = [each for each in ad_hoc if each.entity_type in wanted]
-    ours = [entity for entity in ENTITIES if entity in wanted]
-    if not ours and not ad_hoc:
-        raise HTTPException(500, "No matching recognizers were found to serve the request.")
+    if request.entities and _UUID.entity_type in wanted - catalogue.keys():
+        ad_hoc.append(_UUID)
+    ours = [entity for entity in catalogue if entity in wanted]
+    # Presidio skips such a type with a log line, and its answer then reads as "none found".
+    if missing := sorted(wanted.difference(ours, (each.entity_type for each in ad_hoc))):
+        cause = unknown("entity", missing[0], catalogue)
+        raise HTTPException(
+            500, f"No matching recognizers were found to serve the request. {cause}"
+        )
 
     found = ad_hoc_results(ad_hoc, texts, request.context or [])
     if ours:

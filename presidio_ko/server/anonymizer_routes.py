@@ -11,7 +11,6 @@ from pydantic import BaseModel, Field, StrictInt
 
 from presidio_ko._support.splicing import splice, spliced_bounds
 from presidio_ko.deidentifier import Deidentifier
-from presidio_ko.entities import ENTITIES
 from presidio_ko.operators.rule import Rule
 from presidio_ko.server import request_operators
 from presidio_ko.server.access import Caller
@@ -79,6 +78,7 @@ def anonymize(request: AnonymizeRequest, service: TheService, key: Caller) -> Js
         rules = {name: request_operators.with_units_of(served, rules[name]) for name in rules}
     else:
         deid = service.anonymizer(key)
+    catalogue = deid.policy.catalogue
     results = request.analyzer_results
     spans = _spans(
         AppEntitiesConvertor.analyzer_results_from_json(
@@ -90,7 +90,7 @@ def anonymize(request: AnonymizeRequest, service: TheService, key: Caller) -> Js
     @cache
     def rule_for(entity_type: str) -> Rule:
         rule = rules.get(entity_type) or rules.get("DEFAULT")
-        if not rules and entity_type in ENTITIES:
+        if not rules and entity_type in catalogue:
             return deid.policy.rule_for(entity_type)
         if rule is None or (rule.operator == "replace" and not rule.to_dict().get("new_value")):
             return Rule("replace", new_value=f"<{entity_type}>")
@@ -104,8 +104,8 @@ def anonymize(request: AnonymizeRequest, service: TheService, key: Caller) -> Js
             lambda entity: rule_for(entity).operator in request_operators.PRESIDIO_ANONYMIZERS,
         )
     else:
-        known = settle((span for span in spans if span.entity_type in ENTITIES), text)
-        spans = without_conflicts(known + [s for s in spans if s.entity_type not in ENTITIES])
+        known = settle((span for span in spans if span.entity_type in catalogue), text, catalogue)
+        spans = without_conflicts(known + [s for s in spans if s.entity_type not in catalogue])
     return _applied(deid, text, spans, [rule_for(span.entity_type) for span in spans])
 
 
@@ -181,7 +181,12 @@ def _applied(deid: Deidentifier, text: str, spans: Sequence[Span], rules: Sequen
     # The pipeline may cut or drop a finding that holds a token of ours. The score passes through
     # untouched, so it carries the index that leads back to the finding's rule and real type.
     numbered = [
-        Span(start, end, entity_type if entity_type in ENTITIES else _ANY_OTHER_TYPE, index)
+        Span(
+            start,
+            end,
+            entity_type if entity_type in deid.policy.catalogue else _ANY_OTHER_TYPE,
+            index,
+        )
         for index, (start, end, entity_type, _) in enumerate(spans)
     ]
     (result,) = deid.apply_many([text], [numbered], rule_for=lambda _, span: rules[int(span.score)])

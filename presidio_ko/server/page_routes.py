@@ -7,7 +7,6 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel
 
-from presidio_ko.entities import ENTITIES
 from presidio_ko.policy import PRESETS, Policy
 from presidio_ko.server.access import Caller
 from presidio_ko.server.fields import MAX_FINDINGS, Score, StrictRequest, at_most
@@ -69,7 +68,7 @@ async def setup(service: TheService, key: Caller) -> Json:
         for name, policy in others.items()
         if policy.fingerprint != own.fingerprint
     ]
-    entities = {name: [each.korean_label, each.level] for name, each in ENTITIES.items()}
+    entities = {name: [each.korean_label, each.level] for name, each in own.catalogue.items()}
     return Json({"entities": entities, "policies": policies})
 
 

@@ -33,7 +33,12 @@ class Service:
         list(self._seen_by(None, configured).analyze_many(["준비"]))
 
     def detect(
-        self, texts: Sequence[str], key: ApiKey | None, entities: Sequence[str] | None = None
+        self,
+        texts: Sequence[str],
+        key: ApiKey | None,
+        entities: Sequence[str] | None = None,
+        *,
+        keep_regions: bool = False,
     ) -> list[list[Span]]:
         """Findings under the configured policy's lists, whichever policy will replace them."""
         # Findings tell who is listed, and leaving the list out would quietly miss names.
@@ -42,6 +47,8 @@ class Service:
         deid = self._seen_by(key, self.configured)
         if entities is not None:
             deid.entities = tuple(entities)
+        if keep_regions:
+            deid.screening = deid.screening.keeping_regions()
         return list(deid.analyze_many(texts))
 
     def anonymizer(
@@ -93,11 +100,12 @@ class Service:
 
 
 def _preset(name: str, own: Policy) -> Policy:
-    """Where the server's policy chooses a level or a group size, no request gets a finer unit."""
+    """The preset, with the types that the server's policy adds, since those are always found."""
+    patterns = {entity: each.to_dict() for entity, each in own.patterns.items()}
+    # Where the server's policy chooses a level or a group size, no request gets a finer unit.
     rule = own.rule_for("PERSON")
-    if name == rule.operator == "department":
-        return Policy(extends=name, operators={"PERSON": rule.to_dict()}, name=name)
-    return Policy.load(name)
+    operators = {"PERSON": rule.to_dict()} if name == rule.operator == "department" else None
+    return Policy(extends=name, operators=operators, patterns=patterns, name=name)
 
 
 async def _service(request: Request) -> Service:

@@ -5,11 +5,10 @@ from bisect import bisect_left
 from dataclasses import asdict
 from typing import Annotated, Any, Literal, Self
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field, model_validator
 
 from presidio_ko._support.validation import unknown
-from presidio_ko.entities import ENTITIES
 from presidio_ko.results import AnonymizedText, Item
 from presidio_ko.server.access import Caller
 from presidio_ko.server.fields import StrictRequest, Texts, at_most
@@ -41,13 +40,6 @@ class RestoreTexts(_TextOrTexts):
     entities: Annotated[list[str], at_most(100), Field(min_length=1)] | None = None
     fix_particles: bool = False
 
-    @model_validator(mode="after")
-    def _known_entities(self) -> Self:
-        for entity in self.entities or ():
-            if entity not in ENTITIES:
-                raise unknown("entity", entity, ENTITIES)
-        return self
-
 
 class Anonymized(BaseModel):
     text: str
@@ -77,7 +69,9 @@ def anonymize(request: AnonymizeTexts, service: TheService, key: Caller) -> Json
     """Detect and replace in one call. If any text fails, nothing is returned or stored."""
     deid = service.anonymizer(key, request.policy)
     texts = request.texts or [] if request.text is None else [request.text]
-    results = deid.apply_many(texts, service.detect(texts, key))
+    results = deid.apply_many(
+        texts, service.detect(texts, key, keep_regions=deid.policy.keep_regions)
+    )
     items = [items_of(result, utf16=request.offsets == "utf-16") for result in results]
     if request.text is None:
         return Json({"texts": [result.text for result in results], "items": items})
@@ -88,6 +82,10 @@ def anonymize(request: AnonymizeTexts, service: TheService, key: Caller) -> Json
 def restore(request: RestoreTexts, service: TheService, key: Caller) -> Json:
     """Put back the originals of the key's tenant. Other tokens stay, and count as `unresolved`."""
     field = "texts" if request.text is None else "text"
+    known = service.configured.policy.catalogue
+    for entity in request.entities or ():
+        if entity not in known:
+            raise HTTPException(422, str(unknown("entity", entity, known)))
     result = service.restorer(key).restore(
         getattr(request, field), entities=request.entities, fix_particles=request.fix_particles
     )

@@ -39,8 +39,8 @@ def test_a_list_of_texts_gets_a_list_of_lists(plain):
     assert analyze(plain, [TEXT, "", TEXT]).json() == [one := analyze(plain).json(), [], one]
 
 
-def test_entities_narrow_the_search_and_unknown_ones_are_ignored(plain):
-    assert values(plain, entities=["PHONE_NUMBER", "NRP"]) == {"010-2345-6789": "PHONE_NUMBER"}
+def test_entities_narrow_the_search(plain):
+    assert values(plain, entities=["PHONE_NUMBER"]) == {"010-2345-6789": "PHONE_NUMBER"}
 
 
 def test_an_opt_in_type_is_found_only_on_request(plain):
@@ -121,3 +121,13 @@ def test_refusals_have_presidios_statuses(plain, body, status, message):
 def test_the_listings(plain):
     assert plain.get("/recognizers?language=en").json() == ["KoreanPiiRecognizer"]
     assert plain.get("/supportedentities?language=en").json() == list(Deidentifier().entities)
+
+
+def test_language_neutral_types_are_found_and_an_unknown_one_is_an_error(plain):
+    text = "DE89370400440532013000으로, 3f2b8c1e-9a4d-4e6f-8b2a-1c5d7e9f0a3b를"
+    body = {"text": text, "language": "ko", "entities": ["PERSON", "IBAN_CODE", "UUID"]}
+    found = plain.post("/analyze", json=body).json()
+    assert {each["entity_type"] for each in found} >= {"IBAN_CODE", "UUID"}
+    refused = plain.post("/analyze", json={**body, "entities": ["PERSON", "UK_NHS"]})
+    assert refused.status_code == 500
+    assert "UK_NHS" in refused.json()["error"]

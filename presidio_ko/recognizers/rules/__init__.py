@@ -10,6 +10,7 @@ from presidio_ko.recognizers.rules.card import KoreanCardRecognizer
 from presidio_ko.recognizers.rules.date import KoreanDateRecognizer
 from presidio_ko.recognizers.rules.email import KoreanEmailRecognizer
 from presidio_ko.recognizers.rules.family import RuleRecognizer
+from presidio_ko.recognizers.rules.foreign_accounts import KoreanForeignAccountRecognizer
 from presidio_ko.recognizers.rules.identifiers import KoreanIdentifierRecognizer
 from presidio_ko.recognizers.rules.network_ids import KoreanNetworkRecognizer
 from presidio_ko.recognizers.rules.official_documents import KoreanDocumentRecognizer
@@ -29,6 +30,7 @@ RULE_FAMILIES: tuple[type[RuleRecognizer], ...] = (
     KoreanNetworkRecognizer,
     KoreanCardRecognizer,
     KoreanBankAccountRecognizer,
+    KoreanForeignAccountRecognizer,
     KoreanVehiclePlateRecognizer,
     KoreanEmailRecognizer,
     KoreanUrlRecognizer,

@@ -3,13 +3,17 @@ import unicodedata
 import pytest
 
 from presidio_ko import Span
-from presidio_ko.policy.allow_deny import AllowDenyLists
+from presidio_ko.policy import Policy
+from presidio_ko.policy.screening import Screening
+
+
+def screening(allow, deny):
+    return Screening(Policy(allow=allow, deny=deny))
 
 
 def denied(values, text):
     return [
-        text[span.start : span.end]
-        for span in AllowDenyLists([], {"PERSON": values}).apply(text, [])
+        text[span.start : span.end] for span in screening([], {"PERSON": values}).apply(text, [])
     ]
 
 
@@ -33,7 +37,7 @@ def test_denied_values_are_found_as_words_with_particles(text, found):
 
 
 def test_a_denied_number_is_found_without_its_separators():
-    lists = AllowDenyLists([], {"KR_BANK_ACCOUNT": ["110-123-456789"]})
+    lists = screening([], {"KR_BANK_ACCOUNT": ["110-123-456789"]})
     assert lists.apply("110123456789로, 1101234567890", []) == [Span(0, 12, "KR_BANK_ACCOUNT", 1.0)]
 
 
@@ -55,11 +59,11 @@ def test_a_roster_of_100_000_names():
     ],
 )
 def test_a_finding_is_dropped_only_if_all_of_it_is_allowed(text, span, stays):
-    lists = AllowDenyLists(["이순신", "세종 대왕", "02-123-4567", "김하"], {})
+    lists = screening(["이순신", "세종 대왕", "02-123-4567", "김하"], {})
     assert lists.apply(text, [span]) == [span] * stays
 
 
 def test_denying_beats_allowing():
-    assert AllowDenyLists(["이순신"], {"PERSON": ["이순신"]}).apply("이순신", []) == [
+    assert screening(["이순신"], {"PERSON": ["이순신"]}).apply("이순신", []) == [
         Span(0, 3, "PERSON", 1.0)
     ]
