@@ -1,5 +1,8 @@
 """Limits on input, far above real files, so that a hostile one is refused at once."""
 
+import io
+from typing import IO
+
 from presidio_ko.errors import InputError
 
 #: The largest file that is read into memory, in bytes.
@@ -9,7 +12,12 @@ MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_EXPANSION = 200
 EXPANSION_EXEMPT_BYTES = 20_000_000
 MAX_PARTS = 10_000
-MAX_PDF_PAGES = 10_000
+#: The most pages of a PDF or a TIFF.
+MAX_PAGES = 10_000
+#: The largest picture, or page of a TIFF. A4 at 600 dpi has 35 million pixels.
+MAX_PIXELS = 80_000_000
+#: The longest that one run of Tesseract on one page may take.
+MAX_OCR_SECONDS = 300
 MAX_NESTING = 100
 #: The longest line of CSV or JSON Lines, cell, or value in plain text.
 MAX_RECORD_CHARACTERS = 10_000_000
@@ -18,6 +26,24 @@ MAX_RECORD_CHARACTERS = 10_000_000
 def check_size(size: int, advice: str = "Split it.") -> None:
     if size > MAX_BYTES:
         raise InputError(f"It is past the limit of {MAX_BYTES:,} bytes. {advice}")
+
+
+def whole(source: IO[bytes]) -> bytes:
+    """All of `source`, which can seek, unless it is past the limit."""
+    check_size(source.seek(0, io.SEEK_END))
+    source.seek(0)
+    return source.read()
+
+
+def check_pages(count: int) -> None:
+    """Refuse a document of `count` pages if that is past the limit."""
+    if count > MAX_PAGES:
+        raise InputError(f"It is past the limit of {MAX_PAGES:,} pages.")
+
+
+def too_many_pixels() -> InputError:
+    """The error for a picture that is too large."""
+    return InputError(f"A picture is past the limit of {MAX_PIXELS:,} pixels.")
 
 
 def check_nesting(depth: int) -> None:

@@ -27,7 +27,8 @@ Format = Annotated[
     str | None,
     typer.Option(
         "--format",
-        help="text, csv, json, jsonl, xlsx, docx, hwpx, pdf or hwp. Default: by file name.",
+        help="text, csv, json, jsonl, xlsx, docx, hwpx, pdf, hwp, png, jpeg or tiff. "
+        "Default: by file name.",
     ),
 ]
 Encoding = Annotated[
@@ -37,6 +38,7 @@ Encoding = Annotated[
         help="Of text files, which are then streamed. Default: UTF-8, UTF-16 or CP949.",
     ),
 ]
+Ocr = Annotated[bool, typer.Option("--ocr", help="Read scans and pictures with Tesseract.")]
 Jobs = Annotated[int, typer.Option("--jobs", "-j", min=1, help="Files to work on at once.")]
 
 
@@ -51,6 +53,7 @@ def analyze(
     directory: options.Directory = None,
     format: Format = None,
     encoding: Encoding = None,
+    ocr: Ocr = False,
     jobs: Jobs = 1,
     threads: options.Threads = None,
 ) -> None:
@@ -82,6 +85,7 @@ def analyze(
             _input(source),
             format=format,
             encoding=encoding,
+            ocr=ocr,
             jobs=jobs,
             progress=print_findings,
         )
@@ -101,7 +105,11 @@ def anonymize(
     format: Format = None,
     encoding: Encoding = None,
     drop_images: Annotated[
-        bool, typer.Option("--drop-images", help="Remove images, which are never read.")
+        bool, typer.Option("--drop-images", help="Remove images, which only --ocr reads.")
+    ] = False,
+    ocr: Ocr = False,
+    same_format: Annotated[
+        bool, typer.Option("--same-format", help="Write PDF and HWP as such, and not as text.")
     ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the report, and write no document or token.")
@@ -119,7 +127,7 @@ def anonymize(
     # A batch of rows outlives the default threshold, and sets off sweeps of all that spaCy loaded.
     gc.set_threshold(100_000)
     if report_path:
-        _check_report_path(report_path, source, output)
+        _check_report_path(report_path, source, output, same_format)
     deid = options.build_deidentifier(
         policy=policy,
         vault=vault,
@@ -138,6 +146,8 @@ def anonymize(
             format=format,
             encoding=encoding,
             drop_images=drop_images,
+            ocr=ocr,
+            same_format=same_format,
             jobs=jobs,
             progress=advance,
         )
@@ -200,11 +210,11 @@ def _not_blank(path: str) -> str:
     return path
 
 
-def _check_report_path(path: Path, source: str, output: str | None) -> None:
+def _check_report_path(path: Path, source: str, output: str | None, same_format: bool) -> None:
     from presidio_ko.runs.plan import is_same_file, make_plan
 
     target = output if output and output != "-" else None
-    for task in make_plan(_input(source), target, None).tasks:
+    for task in make_plan(_input(source), target, None, same_format).tasks:
         if is_same_file(path, task.source) or is_same_file(path, task.target):
             raise ConfigurationError("The report would replace a document. Give it another name.")
 

@@ -66,6 +66,10 @@ class Job:
     editor: Editor = field(repr=False)
     encoding: str | None = None
     drop_images: bool = False
+    #: Read scanned pages and pictures with Tesseract.
+    ocr: bool = False
+    #: Write a PDF or HWP as such, and not as text.
+    same_format: bool = False
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:

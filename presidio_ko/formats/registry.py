@@ -20,7 +20,18 @@ class Format:
     suffixes: str
     libraries: tuple[str, ...] = ()
     is_archive: bool = False
+    #: It is written as text, unless the same format is asked for.
     becomes_text: bool = False
+    is_picture: bool = False
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether a file of it is anything but text."""
+        return self.is_archive or self.becomes_text or self.is_picture
+
+    def is_named_by(self, path: PurePath) -> bool:
+        """Whether `path` ends in one of its suffixes."""
+        return path.suffix[1:].lower() in self.suffixes.split()
 
     def rewrite(self, job: Job) -> None:
         require_extra("files", *self.libraries)
@@ -29,6 +40,14 @@ class Format:
         rewrite(job)
 
 
+def _picture(name: str, suffixes: str) -> Format:
+    return Format(name, "pictures.picture", "rewrite_picture", suffixes, ("PIL",), is_picture=True)
+
+
+#: What a picture is read as when its output is named `.txt`.
+PICTURE_AS_TEXT = Format(
+    "picture", "pictures.picture", "rewrite_picture_as_text", "txt", ("PIL",), becomes_text=True
+)
 FORMATS = {
     each.name: each
     for each in (
@@ -39,8 +58,13 @@ FORMATS = {
         Format("xlsx", "office.xlsx", "rewrite_xlsx", "xlsx", ("lxml", "openpyxl"), True),
         Format("docx", "office.docx", "rewrite_docx", "docx", ("lxml",), True),
         Format("hwpx", "office.hwpx", "rewrite_hwpx", "hwpx", ("lxml",), True),
-        Format("pdf", "extracted", "rewrite_pdf", "pdf", ("pypdfium2",), becomes_text=True),
+        Format(
+            "pdf", "pdf.pdf_document", "rewrite_pdf", "pdf", ("pypdfium2", "PIL"), becomes_text=True
+        ),
         Format("hwp", "extracted", "rewrite_hwp", "hwp", ("syhwp",), becomes_text=True),
+        _picture("png", "png"),
+        _picture("jpeg", "jpg jpeg jfif"),
+        _picture("tiff", "tif tiff"),
     )
 }
 _BY_SUFFIX = {suffix: each for each in FORMATS.values() for suffix in each.suffixes.split()}
@@ -63,7 +87,7 @@ def format_named(name: str) -> Format:
 def check_output_name(path: PurePath, written: Format) -> None:
     """Refuse a name under which no program would open the result, such as a CSV's `.xlsx`."""
     named = _BY_SUFFIX.get(path.suffix[1:].lower(), written)
-    if named is not written and (written.is_archive or named.is_archive or named.becomes_text):
+    if named is not written and (written.is_binary or named.is_binary):
         suffix = written.suffixes.split()[0]
         raise ConfigurationError(f"Formats are not converted. End the output's name in .{suffix}.")
 

@@ -12,6 +12,7 @@ from presidio_ko.directory.resolving import fingerprint_of
 from presidio_ko.entities import resolve_entities
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.formats.editors import Analyzer, Anonymizer
+from presidio_ko.formats.pages.tesseract import require_tesseract
 from presidio_ko.formats.restoring_editor import RestoringEditor
 from presidio_ko.formats.text_streams import checked_encoding
 from presidio_ko.operators.rule import Rule
@@ -36,6 +37,8 @@ def anonymize_files(
     format: str | None = None,
     encoding: str | None = None,
     drop_images: bool = False,
+    ocr: bool = False,
+    same_format: bool = False,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> RunReport:
@@ -49,11 +52,16 @@ def anonymize_files(
         output: Where to write. With None it is a dry run that only counts.
         format: A format's name, to use in place of the file's suffix.
         encoding: The encoding of text files, or None to detect it.
-        drop_images: Remove the pictures of office files.
+        drop_images: Remove the pictures of office files, and of a PDF that is written as PDF.
+        ocr: Read scans and pictures with Tesseract, and paint over what is found in them.
+        same_format: Write PDF and HWP as such. Without it they become text, unless `output` is a
+            file name that ends in `.pdf` or `.hwp`.
         jobs: How many files are worked on at once.
         progress: Called after each file with its report and the number of files in the run.
     """
-    plan = make_plan(source, output, format)
+    if ocr:
+        require_tesseract()
+    plan = make_plan(source, output, format, same_format)
     settings = {**_detection_settings(deid), "dry_run": output is None}
     run = Run(
         deid=deid,
@@ -62,9 +70,12 @@ def anonymize_files(
         else partial(Anonymizer, deid),
         encoding=encoding and checked_encoding(encoding),
         drop_images=drop_images,
+        ocr=ocr,
     )
     if plan.folder:
         deciding = [settings, format, run.encoding, drop_images, _key_fingerprint(deid)]
+        # Only when given, so that the ledgers of earlier releases still match.
+        deciding += ["ocr"] * ocr + ["same_format"] * same_format
         if deid.directory is not None:
             deciding.append(fingerprint_of(deid.directory))
         run = replace(run, ledger=Ledger(plan.folder, deciding))
@@ -77,6 +88,7 @@ def analyze_files(
     *,
     format: str | None = None,
     encoding: str | None = None,
+    ocr: bool = False,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> RunReport:
@@ -87,11 +99,15 @@ def analyze_files(
         source: A file, a folder or a binary stream.
         format: A format's name, to use in place of the file's suffix.
         encoding: The encoding of text files, or None to detect it.
+        ocr: Read scans and pictures with Tesseract.
         jobs: How many files are worked on at once.
         progress: Called after each file with its report and the number of files in the run.
     """
+    if ocr:
+        require_tesseract()
     run = Run(
         deid=deid,
+        ocr=ocr,
         new_editor=partial(Analyzer, deid, listing=True),
         encoding=encoding and checked_encoding(encoding),
     )

@@ -10,7 +10,14 @@ from pathlib import Path
 from typing import IO
 
 from presidio_ko.errors import ConfigurationError, InputError
-from presidio_ko.formats.registry import FORMATS, Format, check_output_name, format_named, format_of
+from presidio_ko.formats.registry import (
+    FORMATS,
+    PICTURE_AS_TEXT,
+    Format,
+    check_output_name,
+    format_named,
+    format_of,
+)
 
 PathOrStream = str | os.PathLike[str] | IO[bytes]
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
@@ -26,6 +33,13 @@ class Task:
     target: Path | IO[bytes] | None = None
     #: Why it cannot be read, if that is known already.
     refusal: str | None = None
+    #: A PDF or HWP is to be written as such.
+    same_format: bool = False
+
+    @property
+    def becomes_text(self) -> bool:
+        """Whether text is written in place of its own format."""
+        return self.format.becomes_text and not self.same_format
 
 
 @dataclass(frozen=True)
@@ -35,19 +49,26 @@ class Plan:
     folder: Path | None = None
 
 
-def make_plan(source: PathOrStream, output: PathOrStream | None, format_name: str | None) -> Plan:
+def make_plan(
+    source: PathOrStream,
+    output: PathOrStream | None,
+    format_name: str | None,
+    same_format: bool = False,
+) -> Plan:
     forced = None if format_name is None else format_named(format_name)
     target = Path(output) if isinstance(output, str | os.PathLike) else output
     if not isinstance(source, str | os.PathLike):
-        return Plan([_aimed(Task("-", source, forced or FORMATS["text"]), target)])
+        task = Task("-", source, forced or FORMATS["text"], same_format=same_format)
+        return Plan([_aimed(_as_named(task, target), target)])
     path = Path(source)
     if not path.exists():
         raise InputError("There is no file or folder at the input path.")
     if path.is_dir():
-        return _folder_plan(path, target, forced)
+        return _folder_plan(path, target, forced, same_format)
+    task = replace(_task(path.name, path, forced), same_format=same_format)
     if isinstance(target, Path) and (target.is_dir() or str(output).endswith(("/", os.sep))):
-        target /= path.name
-    return Plan([_aimed(_task(path.name, path, forced), target)])
+        return Plan([_aimed(task, target / path.name)])
+    return Plan([_aimed(_as_named(task, target), target)])
 
 
 def is_same_file(path: Path, other: Path | IO[bytes] | None) -> bool:
@@ -69,9 +90,19 @@ def _task(name: str, path: Path, forced: Format | None) -> Task:
         return Task(name, path, refusal=str(error))
 
 
+def _as_named(task: Task, target: Path | IO[bytes] | None) -> Task:
+    """The output's own name decides between text and a PDF, an HWP or a picture."""
+    if not isinstance(target, Path):
+        return task
+    if task.format.is_picture and PICTURE_AS_TEXT.is_named_by(target) and not task.same_format:
+        return replace(task, format=PICTURE_AS_TEXT)
+    keeps_format = task.format.becomes_text and task.format.is_named_by(target)
+    return replace(task, same_format=task.same_format or keeps_format)
+
+
 def _aimed(task: Task, target: Path | IO[bytes] | None) -> Task:
     if isinstance(target, Path):
-        if task.format.becomes_text:
+        if task.becomes_text:
             target = target.with_suffix(".txt")
         elif not task.refusal:
             check_output_name(target, task.format)
@@ -80,20 +111,24 @@ def _aimed(task: Task, target: Path | IO[bytes] | None) -> Task:
     return replace(task, target=target)
 
 
-def _folder_plan(folder: Path, output: Path | IO[bytes] | None, forced: Format | None) -> Plan:
+def _folder_plan(
+    folder: Path, output: Path | IO[bytes] | None, forced: Format | None, same_format: bool
+) -> Plan:
+    skipped = output.resolve() if isinstance(output, Path) else None
+    found = (replace(task, same_format=same_format) for task in _walk(folder, skipped, forced))
     if output is None:
-        return Plan(list(_walk(folder, None, forced)))
+        return Plan(list(found))
     if not isinstance(output, Path) or output.is_file():
         raise ConfigurationError("The input is a folder, so give a folder for the output with -o.")
     if is_same_file(output, folder):
         raise ConfigurationError(_OVER_INPUT)
-    tasks = list(_walk(folder, output.resolve(), forced))
+    tasks = list(found)
     inputs = {task.source.resolve() for task in tasks if isinstance(task.source, Path)}
     taken = {task.name.casefold() for task in tasks}
     aimed = []
     for task in tasks:
         name = task.name
-        if task.format.becomes_text:
+        if task.becomes_text:
             name = Path(name).with_suffix(".txt").as_posix()
             if name.casefold() in taken:
                 name = f"{task.name}.txt"

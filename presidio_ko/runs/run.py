@@ -28,6 +28,7 @@ class Run:
     new_editor: Callable[[], Editor]
     encoding: str | None = None
     drop_images: bool = False
+    ocr: bool = False
     #: Outputs hold originals, so only their owner may read them.
     restoring: bool = False
     ledger: Ledger | None = None
@@ -73,12 +74,13 @@ class Run:
         return report
 
     def _rewrite(self, task: Task) -> FileReport:
-        if self.restoring and task.format.becomes_text:
-            raise InputError("Restore the .txt file that was made from it.")
+        if self.restoring and (task.format.becomes_text or task.format.is_picture):
+            raise InputError("It cannot be restored. Restore the .txt file that was made from it.")
         editor = self.new_editor()
         with opened(task.source) as source, self._output(task) as target:
-            task.format.rewrite(Job(source, target, editor, self.encoding, self.drop_images))
-        if task.format.becomes_text and task.target is not None:
+            job = Job(source, target, editor, self.encoding, self.drop_images)
+            task.format.rewrite(replace(job, ocr=self.ocr, same_format=task.same_format))
+        if task.becomes_text and task.target is not None:
             editor.warn(f"{task.format.name.upper()} is written as plain text (.txt).")
         return FileReport(
             name="",
@@ -93,7 +95,7 @@ class Run:
             return nowhere()
         if isinstance(task.target, Path):
             return atomic_file(task.target, private=self.restoring)
-        if task.format.is_archive and task.target.isatty():
+        if task.format.is_binary and not task.becomes_text and task.target.isatty():
             raise InputError("It is not text, so give a file for the output with -o.")
         return atomic_stream(task.target)
 

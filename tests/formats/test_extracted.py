@@ -84,7 +84,7 @@ def hwp(text, flags=0):
 )
 def test_it_is_written_as_text_and_says_so(deid, tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
-    [report] = anonymize_files(deid, tmp_path / name, tmp_path / "out" / name).files
+    [report] = anonymize_files(deid, tmp_path / name, f"{tmp_path}/out/").files
     assert (tmp_path / "out/a.txt").read_text().strip() == "tel: <PHONE_NUMBER>"
     assert ".txt" in report.warnings[0]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from presidio_ko.formats.editors import Analyzer
-from presidio_ko.formats.wrapping import unwrapped
+from presidio_ko.formats.pages.wrapping import breaks_inside_values
 
 
 @pytest.mark.parametrize(
@@ -18,4 +18,5 @@ from presidio_ko.formats.wrapping import unwrapped
 )
 def test_only_a_break_inside_a_value_goes(deid, page):
     editor = Analyzer(deid, listing=False)
-    assert unwrapped([page.replace("|", "\n")], editor) == [page.replace("|", "")]
+    inside = [at for at, character in enumerate(page) if character == "|"]
+    assert breaks_inside_values([page.replace("|", "\n")], editor) == [inside]

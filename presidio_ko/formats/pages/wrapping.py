@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from presidio_ko.formats.editing import Edit, Editor, Piece, edited
+from presidio_ko.formats.editing import Editor, Piece
 from presidio_ko.korean.name_shapes import is_surely_name
 from presidio_ko.spans import Span
 
@@ -15,14 +15,13 @@ _MAY_BE_A_HALF = ("PERSON", "URL", "USER_ID")
 _FEWEST_DIGITS = {"KR_RRN": 13, "KR_FRN": 13, "CREDIT_CARD": 15, "PHONE_NUMBER": 9}
 
 
-def unwrapped(pages: Sequence[str], editor: Editor) -> list[str]:
-    """The pages without the line breaks that stand inside a value."""
+def breaks_inside_values(pages: Sequence[str], editor: Editor) -> list[list[int]]:
+    """For each of `pages`, where its line breaks stand inside a value that `editor` finds."""
     found = editor.find([Piece(_TIGHT_BREAK.sub("", page)) for page in pages])
-    mended = []
-    for page, spans in zip(pages, found, strict=True):
-        inside = [at for at in _crossed(page, spans) if not _bounds_a_value(page, at, editor)]
-        mended.append(edited(page, (Edit(at, at + 1, "") for at in inside)))
-    return mended
+    return [
+        [at for at in _crossed(page, spans) if not _bounds_a_value(page, at, editor)]
+        for page, spans in zip(pages, found, strict=True)
+    ]
 
 
 def _crossed(page: str, spans: list[Span]) -> Iterator[int]:

@@ -1,0 +1,1 @@
+"""What PDFs and pictures share: text that has a place on a page, OCR, and painting over."""

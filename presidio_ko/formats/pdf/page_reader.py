@@ -1,0 +1,107 @@
+"""One page of a PDF: its texts, what on it only OCR could read, and its picture."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from enum import Enum
+
+from PIL import Image
+from pypdfium2 import raw
+
+from presidio_ko.formats.columns import Columns
+from presidio_ko.formats.pages.document import Block
+from presidio_ko.formats.pages.geometry import PlacedText
+from presidio_ko.formats.pdf.annotations import (
+    Annotation,
+    annotation_blocks,
+    flattened,
+    read_annotations,
+)
+from presidio_ko.formats.pdf.characters import address_of, read_characters
+from presidio_ko.formats.pdf.pdfium import Document, Page, alone, drawn, hide, objects_of, scale_for
+
+# A scan often carries a stamp or a page number as text.
+_FEWEST_CHARACTERS_BESIDE_A_PICTURE = 20
+# A frame with round corners has fewer segments than this, and most letters have more.
+_MOST_SEGMENTS_OF_A_SHAPE = 24
+# Fewer may be bullets or signs. From here on they may spell a name.
+_FEWEST_ILLEGIBLE_IN_A_ROW = 3
+
+
+class Unread(Enum):
+    """What on a page is not text, and may still show a value."""
+
+    #: The page is a picture, or letters that were turned into outlines.
+    SCAN = "scan"
+    #: A scan under the text that another program recognized, which may be wrong or misplaced.
+    RECOGNIZED_SCAN = "recognized scan"
+    #: Text in a font that does not say which letters its glyphs are.
+    GLYPHS = "glyphs"
+    PICTURES = "pictures"
+
+
+class PageReader:
+    """A page that is open. Each method hides objects of it, so it serves for one use."""
+
+    def __init__(self, own: Page, flat: Page | None, annotations: list[Annotation]) -> None:
+        self._own, self._flat, self._annotations = own, flat, annotations
+        self._shown = own if flat is None else flat
+        self.size: tuple[float, float] = own.get_size()
+        self.has_images = bool(objects_of(self._shown, raw.FPDF_PAGEOBJ_IMAGE))
+
+    def hide_images(self) -> None:
+        """Leave the page's images out of all that follows."""
+        hide(objects_of(self._shown, raw.FPDF_PAGEOBJ_IMAGE))
+        self.has_images = False
+
+    def picture(self, dpi: float) -> tuple[Image.Image, float]:
+        """The page at about `dpi`, and how many of its pixels go to a point."""
+        scale = scale_for(self._shown, dpi)
+        return drawn(self._shown, scale), scale
+
+    def picture_without_text(self, dpi: float) -> tuple[Image.Image, float]:
+        """As `picture`, with only what is left for OCR to read."""
+        illegible = read_characters(self._shown).illegible
+        texts = objects_of(self._shown, raw.FPDF_PAGEOBJ_TEXT)
+        hide([each for each in texts if address_of(each.raw) not in illegible])
+        return self.picture(dpi)
+
+    def read(self, number: int, columns: Columns) -> tuple[list[Block], Unread | None]:
+        """The texts of this page, whose `number` they get, and the worst of what is not text."""
+        body = read_characters(self._own)
+        looks = PlacedText.of([])
+        if self._flat is not None:
+            hide(list(self._flat.get_objects(max_depth=1))[:-1])
+            looks = read_characters(self._flat).placed
+        blocks = [
+            Block(body.placed, number, ("page", number, "line", 1)),
+            *annotation_blocks(self._annotations, looks, body.placed, number, columns),
+        ]
+        text = "".join((body.placed.text + looks.text).split())
+        if self.has_images or self._has_outlines():
+            if len(text) < _FEWEST_CHARACTERS_BESIDE_A_PICTURE:
+                return blocks, Unread.SCAN
+            if len(text) - body.invisible < max(
+                body.invisible, _FEWEST_CHARACTERS_BESIDE_A_PICTURE
+            ):
+                return blocks, Unread.RECOGNIZED_SCAN
+        if "\ufffd" * _FEWEST_ILLEGIBLE_IN_A_ROW in text:
+            return blocks, Unread.GLYPHS
+        return blocks, Unread.PICTURES if self.has_images or self._has_outlines() else None
+
+    def _has_outlines(self) -> bool:
+        return any(
+            raw.FPDFPath_CountSegments(path) > _MOST_SEGMENTS_OF_A_SHAPE
+            for path in objects_of(self._shown, raw.FPDF_PAGEOBJ_PATH)
+        )
+
+
+@contextmanager
+def page_reader(document: Document, index: int, drop_images: bool) -> Iterator[PageReader]:
+    """Page `index` of `document`, counted from 0. With `drop_images` it has no images."""
+    with alone(), closing(document[index]) as page:
+        annotations = read_annotations(document, page)
+        with flattened(document, index, page, annotations) as flat:
+            reader = PageReader(page, flat, annotations)
+            if drop_images:
+                reader.hide_images()
+            yield reader

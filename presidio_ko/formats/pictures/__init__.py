@@ -1,0 +1,1 @@
+"""Pictures, alone or inside a document, read by OCR."""
