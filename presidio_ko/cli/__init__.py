@@ -12,6 +12,7 @@ from presidio_ko.cli import (
     conf,
     documents,
     evaluate,
+    gateway,
     keys,
     model,
     serve,
@@ -31,6 +32,7 @@ app.add_typer(audit.app, name="audit")
 app.add_typer(conf.app, name="conf")
 app.add_typer(model.app, name="model")
 app.command()(serve.serve)
+app.command()(gateway.gateway)
 app.add_typer(serve.api_keys_app, name="api-keys")
 
 

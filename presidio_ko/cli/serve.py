@@ -15,11 +15,19 @@ api_keys_app = typer.Typer(no_args_is_help=True, help="Make API keys for the ser
 ApiKeys = Annotated[
     str | None, Option("--api-keys", help="The API key file. Default: PRESIDIO_KO_API_KEYS.")
 ]
+Host = Annotated[str, Option(help="The address to listen on.")]
+Port = Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")]
+AllowAnonymous = Annotated[
+    bool, Option("--allow-anonymous", help="Let keyless callers use the vault and directory.")
+]
+MaxBodyBytes = Annotated[int, Option(min=1, help="A larger body gets 413.")]
+MaxQueue = Annotated[int, Option(min=1, help="Requests to hold at once. One more gets 503.")]
+MAX_BODY_BYTES, MAX_QUEUE = 10_000_000, 128
 
 
 def serve(
-    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 3000,
+    host: Host = "127.0.0.1",
+    port: Port = 3000,
     policy: options.Policy = None,
     vault: options.Vault = None,
     key_file: options.KeyFile = None,
@@ -29,19 +37,12 @@ def serve(
     entities: options.Entities = None,
     threads: options.Threads = None,
     api_keys: ApiKeys = None,
-    allow_anonymous: Annotated[
-        bool,
-        Option("--allow-anonymous", help="Let keyless callers use the vault and directory."),
-    ] = False,
-    max_body_bytes: Annotated[int, Option(min=1, help="A larger body gets 413.")] = 10_000_000,
-    max_queue: Annotated[
-        int, Option(min=1, help="Requests to hold at once. One more gets 503.")
-    ] = 128,
+    allow_anonymous: AllowAnonymous = False,
+    max_body_bytes: MaxBodyBytes = MAX_BODY_BYTES,
+    max_queue: MaxQueue = MAX_QUEUE,
 ) -> None:
     """Serve Presidio's REST API, /v1/anonymize, /v1/restore and the review page."""
-    require_extra("server", "fastapi", "uvicorn", "prometheus_client")
-    if not host.strip():  # to a socket, that would mean every address
-        raise ConfigurationError("--host is empty. Give an address, such as 127.0.0.1.")
+    check_can_listen(host)
     from presidio_ko.server.app import create_app, run
     from presidio_ko.server.gate import Limits
 
@@ -83,6 +84,13 @@ def new(
     tenant = DEFAULT_TENANT if tenant is None else tenant
     typer.echo(add_api_key(path, name=name, tenant=tenant, restore=restore))
     typer.echo(f"Added to {path}. The key itself is not stored: keep it now.", err=True)
+
+
+def check_can_listen(host: str) -> None:
+    """Fail unless the server's libraries are installed and `host` names an address."""
+    require_extra("server", "fastapi", "uvicorn", "prometheus_client")
+    if not host.strip():  # to a socket, that would mean every address
+        raise ConfigurationError("--host is empty. Give an address, such as 127.0.0.1.")
 
 
 def _api_key_file(given: str | None) -> Path | None:

@@ -34,7 +34,7 @@ class Access:
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         # Basic credentials are meant for a proxy in front of the page.
         if scheme.lower() in ("", "basic"):
-            self._refuse_other_sites(request)
+            self.refuse_other_sites(request)
             return None
         # A wrong key must not pass as no key: its tokens would be another tenant's.
         key = self._find(secret.strip()) if scheme.lower() == "bearer" else None
@@ -49,7 +49,8 @@ class Access:
             logger.error("%s", error)
         raise HTTPException(503, "The API key file cannot be read. See the server's log.")
 
-    def _refuse_other_sites(self, request: Request) -> None:
+    def refuse_other_sites(self, request: Request) -> None:
+        """Refuse a request that a page of another site made a browser send."""
         host = request.headers.get("host", "")
         # A site can point its own name at 127.0.0.1, and is then the same origin to a browser.
         if self._loopback and not is_loopback(_host_name(host)):

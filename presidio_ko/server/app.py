@@ -19,7 +19,7 @@ from presidio_ko.ner.tagger import usable_cores
 from presidio_ko.server import analyzer_routes, anonymizer_routes, page_routes, v1_routes
 from presidio_ko.server.access import Access, is_loopback
 from presidio_ko.server.api_keys import ApiKeyFile
-from presidio_ko.server.gate import Gate, Limits
+from presidio_ko.server.gate import ErrorHandler, Gate, Limits
 from presidio_ko.server.responses import Error, error_response
 from presidio_ko.server.service import Service
 
@@ -30,6 +30,20 @@ def create_app(
     """`host` is the address that the app will be bound to, which decides who is trusted."""
     loopback = is_loopback(host)
     access = Access(None if api_keys is None else ApiKeyFile(api_keys), loopback=loopback)
+    app = guarded_app(access, limits, CollectorRegistry())
+    app.state.service = Service(deid, trust_anonymous=loopback or allow_anonymous)
+    for routes in (v1_routes, analyzer_routes, anonymizer_routes, page_routes):
+        app.include_router(routes.router)
+    return app
+
+
+def guarded_app(
+    access: Access,
+    limits: Limits,
+    registry: CollectorRegistry,
+    on_error: ErrorHandler = error_response,
+) -> FastAPI:
+    """An app with only `/health` and `/metrics`, whose every request passes through `Gate`."""
     app = FastAPI(
         title="presidio-ko",
         version=__version__,
@@ -38,15 +52,11 @@ def create_app(
         redirect_slashes=False,
         # These would record requests and exception messages, and can be exported.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        exception_handlers={HTTPException: error_response, RequestValidationError: error_response},
+        exception_handlers={HTTPException: on_error, RequestValidationError: on_error},
         responses={"default": {"model": Error, "description": "A refusal or a failure"}},
         lifespan=_with_few_threads,
     )
-    app.state.service = Service(deid, trust_anonymous=loopback or allow_anonymous)
-    registry = CollectorRegistry()
-    app.add_middleware(Gate, access=access, limits=limits, registry=registry)
-    for routes in (v1_routes, analyzer_routes, anonymizer_routes, page_routes):
-        app.include_router(routes.router)
+    app.add_middleware(Gate, access=access, limits=limits, registry=registry, on_error=on_error)
 
     # Both are async, so they need none of the threads that long requests hold.
     @app.head("/health", include_in_schema=False)
@@ -63,7 +73,7 @@ def create_app(
 
 def run(app: FastAPI, *, host: str, port: int) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    for name in (__package__, "uvicorn"):
+    for name in ("presidio_ko", "uvicorn"):
         logging.getLogger(name).setLevel(logging.INFO)
     # uvicorn's access log and its WebSocket log would hold paths and queries.
     uvicorn.run(

@@ -1,21 +1,24 @@
 """What every request passes through: access, limits, errors, the log and metrics."""
 
 import logging
+import math
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import anyio
-from fastapi import HTTPException, Request
+from fastapi import HTTPException, Request, Response
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from presidio_ko.server.access import Access
-from presidio_ko.server.responses import error_response
 
 logger = logging.getLogger(__name__)
+
+#: Turns an error into the answer that the caller gets.
+ErrorHandler = Callable[[Request, Exception], Awaitable[Response]]
 
 BODY_SECONDS = 60
 _POLLED_ROUTES = ("/health", "/metrics")
@@ -39,8 +42,15 @@ class Limits:
 
 class Gate:
     def __init__(
-        self, app: ASGIApp, *, access: Access, limits: Limits, registry: CollectorRegistry
+        self,
+        app: ASGIApp,
+        *,
+        access: Access,
+        limits: Limits,
+        registry: CollectorRegistry,
+        on_error: ErrorHandler,
     ) -> None:
+        self._on_error = on_error
         self._app, self._access, self._limits = app, access, limits
         self._queued = 0
         self._answers = Counter(
@@ -73,7 +83,7 @@ class Gate:
                 await self._app(scope, self._limited(receive), send_with_headers)
         except Exception as error:
             # Never raised further: uvicorn would log its message and traceback.
-            response = await error_response(request, error)
+            response = await self._on_error(request, error)
             if not status:
                 await response(scope, receive, send_with_headers)
         self._record(scope, status, time.perf_counter() - started)
@@ -95,11 +105,13 @@ class Gate:
         size, deadline = 0, time.monotonic() + BODY_SECONDS
 
         async def limited() -> Message:
-            nonlocal size
+            nonlocal size, deadline
             with anyio.move_on_after(deadline - time.monotonic()):
                 message = await receive()
                 size += len(message.get("body", b""))
                 self._check_size(size)
+                if not message.get("more_body"):
+                    deadline = math.inf  # all that can follow is the caller's disconnection
                 return message
             raise HTTPException(408, f"The body did not arrive within {BODY_SECONDS} seconds.")
 

@@ -30,6 +30,12 @@ class Error(BaseModel):
 
 
 async def error_response(request: Request, error: Exception) -> Json:
+    status, message, headers = describe_error(request, error)
+    return Json({"error": message}, status, headers)
+
+
+def describe_error(request: Request, error: Exception) -> tuple[int, str, Mapping[str, str] | None]:
+    """The status, the message and the headers with which a caller is told of `error`."""
     headers: Mapping[str, str] | None = None
     match error:
         case HTTPException(__cause__=UnicodeDecodeError()):
@@ -51,7 +57,7 @@ async def error_response(request: Request, error: Exception) -> Json:
             # A library's message or a traceback may quote the text.
             logger.error("Unexpected %s; its message is withheld.", type(error).__name__)
             status, message = 500, "Internal server error"
-    return Json({"error": message}, status, headers)
+    return status, message, headers
 
 
 def _refusal_of_body(route: str, error: RequestValidationError) -> tuple[int, str]:

@@ -10,7 +10,7 @@ from openai.types.chat import ChatCompletionMessage
 
 from presidio_ko import Deidentifier, InputError, Vault
 
-PASSWORD = 'a"b\\c7!'
+PASSWORD = "tiger\\7!xq"
 SAID = f"성명: 김민준\n성명: 이서아\n민준 씨 연락처: 010-2345-6789\n계좌번호: 1002345678901\n접속 IP 203.0.113.7\n비밀번호: {PASSWORD}"
 
 
