@@ -1,6 +1,6 @@
 """`presidio-ko compare`."""
 
-from collections.abc import Sequence
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +8,7 @@ import typer
 from typer import Option
 
 from presidio_ko._support.extras import require_extra
+from presidio_ko._support.output_guard import OutputGuard
 from presidio_ko.cli import options
 from presidio_ko.errors import ConfigurationError
 
@@ -46,22 +47,25 @@ def compare(
     from presidio_ko.evaluation.comparison import compare_policies
     from presidio_ko.evaluation.corpus import read_corpus
     from presidio_ko.evaluation.masked_lm import MaskedLanguageModel
-    from presidio_ko.evaluation.policy_records import recorded_hashes
     from presidio_ko.evaluation.retrieval import read_queries
     from presidio_ko.evaluation.targets import DEFAULT, read_targets
+    from presidio_ko.pipeline.needed_files import protect_model, protect_policies
 
     directory = options.given_or_set(directory, "DIRECTORY")
-    _check_outputs(jsonl, html, [corpus, targets, queries, directory, *(policy or ())])
-    if jsonl:
-        recorded_hashes(jsonl)  # a wrong file is refused before the slow part
+    model = options.given_or_set(model, "MODEL")
     if queries:
         require_extra("search", "bm25s")
     policies = _load_policies(policy, has_directory=directory is not None)
     documents, skipped = read_corpus(corpus)
     if skipped:
         _say(f"warning: Files that are not .txt or .md were left out ({skipped}).")
-    if corpus.is_dir():
-        _check_outputs(jsonl, html, [corpus / each.id for each in documents])
+    guard, in_folder = OutputGuard(), corpus.is_dir()
+    guard.protect([corpus, targets, queries, directory], "an input")
+    guard.protect([corpus / each.id for each in documents if in_folder], "an input")
+    guard.protect(Path(masked_lm).glob("*") if masked_lm else (), "a file of the masked model")
+    protect_policies(guard, policies.values())
+    protect_model(guard, model)
+    _claim_outputs(guard, jsonl, html)
     by_type = read_targets(targets) if targets else {}
     for kind in sorted(by_type.keys() - {DEFAULT, *(each.document_type for each in documents)}):
         _say(f"warning: No document is of the type {kind!r}, so its targets are not used.")
@@ -69,7 +73,7 @@ def compare(
         documents,
         policies,
         directory=None if directory is None else open_directory(directory),
-        model=options.given_or_set(model, "MODEL"),
+        model=model,
         entities=options.given_or_set(entities, "ENTITIES"),
         threads=threads,
         targets=by_type,
@@ -92,14 +96,16 @@ def _load_policies(sources: list[str] | None, *, has_directory: bool) -> "dict[s
     }
 
 
-def _check_outputs(
-    jsonl: Path | None, html: Path | None, inputs: Sequence[Path | str | None]
-) -> None:
-    taken = {Path(path).resolve() for path in inputs if path}
-    for output in filter(None, (jsonl, html)):
-        if output.resolve() in taken or (output.exists() and not output.is_file()):
-            raise ConfigurationError(f"{output} is an input, the other output, or not a file.")
-        taken.add(output.resolve())
+def _claim_outputs(guard: OutputGuard, jsonl: Path | None, html: Path | None) -> None:
+    for output, role in ((jsonl, "the records file"), (html, "the page")):
+        guard.claim(output, role)
+        if output and output.exists() and not output.is_file():
+            raise ConfigurationError(f"{output} is not a file.")
+    guard.claim(sys.stdout)
+    if jsonl:
+        from presidio_ko.evaluation.policy_records import recorded_hashes
+
+        recorded_hashes(jsonl)  # a wrong file is refused before the slow part
 
 
 def _report(outcomes: "list[Outcome]", jsonl: Path | None, html: Path | None) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from presidio_ko._support import settings
+from presidio_ko._support.output_guard import OutputGuard
 from presidio_ko.cli import options
 from presidio_ko.cli.existing_vault import open_existing
 from presidio_ko.errors import ConfigurationError
@@ -47,6 +48,7 @@ def rotate(
         opened = open_existing(vault, new_key_file)
     with opened:
         if not new_key_file.exists():
+            OutputGuard(opened.files).claim(new_key_file, "the new key")
             write_key_file(new_key_file)
         elif new_key_file.samefile(key_file or settings.read("KEY_FILE") or ""):
             raise ConfigurationError("--new-key-file is the current key file. Give another name.")

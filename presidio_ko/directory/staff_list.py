@@ -39,7 +39,7 @@ class StaffList:
     """
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path.absolute()
         self._columns: set[str] = set()
         self._repeated_columns: set[str] = set()
         self._counts: dict[str, tuple[date, Counter[str]]] = {}
@@ -75,7 +75,7 @@ class StaffList:
         key = find_header(column, self._columns)
         if key is None:
             raise ConfigurationError(
-                f"The directory {self._path} has no column '{column}'. Rename its column, or "
+                f"The directory {self.path} has no column '{column}'. Rename its column, or "
                 "name that one under 'level' or 'metadata' in the policy."
             )
         if key in self._repeated_columns:
@@ -114,7 +114,7 @@ class StaffList:
         for number, cells in rows:
             if any(map(str.strip, cells[len(keys) :])):
                 raise ConfigurationError(
-                    f"Row {number} of the directory {self._path} has more cells than the header. "
+                    f"Row {number} of the directory {self.path} has more cells than the header. "
                     "Name every column, and put quotes around a cell that holds the separator."
                 )
             row = dict(zip(keys, map(value_of, cells), strict=False))
@@ -135,14 +135,14 @@ class StaffList:
             if written := person.get(VALID_UNTIL):
                 if (day := days[written]) is None:
                     raise ConfigurationError(
-                        f"In row {row_of_date[written]} of the directory {self._path}, "
+                        f"In row {row_of_date[written]} of the directory {self.path}, "
                         "'valid_until' is no date, or its day, month and year could be read in "
                         "another order. Write it as YYYY-MM-DD."
                     )
                 person[VALID_UNTIL] = day.isoformat()
 
     def _repeated(self, column: str) -> ConfigurationError:
-        return ConfigurationError(f"The directory {self._path} has two columns '{column}'.")
+        return ConfigurationError(f"The directory {self.path} has two columns '{column}'.")
 
     def __repr__(self) -> str:
         return f"<StaffList of {len(self._people)} rows>"

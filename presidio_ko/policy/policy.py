@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import Annotated, Any
@@ -110,6 +110,9 @@ class Policy:
         }
         content = validated(_Content, given, kind="key")
         self.name = name
+        self._content = content
+        #: The policy's file and the lists that it names, if it was read from one.
+        self.files: tuple[Path, ...] = ()
         self.patterns: Mapping[str, OwnType] = MappingProxyType(_patterns(content.patterns or {}))
         #: The entity types that this policy knows.
         self.catalogue: Catalogue = extended(each.entity for each in self.patterns.values())
@@ -226,6 +229,10 @@ class Policy:
             json.dumps(content, sort_keys=True, default=repr).encode()
         ).hexdigest()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        build = partial(type(self), **dict(self._content), name=self.name)
+        return build, (), {"files": self.files}
+
     def __repr__(self) -> str:
         return f"<Policy {self.name}>"
 
@@ -245,22 +252,26 @@ def _preset(name: str) -> Policy:
 
 
 def _from_file(path: Path) -> Policy:
-    content = read_policy_file(path)
+    content, files = read_policy_file(path), [path]
     with _inside(f"Policy {path}"):
         if content.get("extends", "") is None:
             raise ConfigurationError("'extends' is empty. Name a preset, or remove the key.")
         if "allow" in content:
-            content["allow"] = _listed(content["allow"], path.parent)
+            content["allow"] = _listed(content["allow"], files)
         if isinstance(deny := content.get("deny"), dict):
-            content["deny"] = {key: _listed(values, path.parent) for key, values in deny.items()}
+            content["deny"] = {key: _listed(values, files) for key, values in deny.items()}
         elif deny is not None:
             raise ConfigurationError("'deny' lists values by entity, as in deny: {PERSON: [...]}.")
-        return Policy(**dict(validated(_Content, content, kind="key")), name=path.stem)
+        policy = Policy(**dict(validated(_Content, content, kind="key")), name=path.stem)
+    policy.files = tuple(each.absolute() for each in files)
+    return policy
 
 
-def _listed(values: object, folder: Path) -> object:
+def _listed(values: object, files: list[Path]) -> object:
+    """The values of a list. One that names a file, beside `files[0]`, adds it to `files`."""
     if isinstance(values, dict) and list(values) == ["file"]:
-        return read_values(folder / str(values["file"]), "list")
+        files.append(files[0].parent / str(values["file"]))
+        return read_values(files[-1], "list")
     return [value for value in values if value is not None] if isinstance(values, list) else values
 
 

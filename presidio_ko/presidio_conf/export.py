@@ -7,6 +7,8 @@ from pathlib import Path
 import spacy
 import yaml
 
+from presidio_ko._support.output_guard import OutputGuard
+from presidio_ko._support.outputs import atomic_file
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.presidio_conf.merging import uses_pipeline, with_korean
 from presidio_ko.presidio_conf.reading import NLP, Tell, read_configuration
@@ -28,12 +30,15 @@ def export_configuration(folder: Path, bases: Sequence[Path], tell: Tell) -> Pat
     else:
         content = (files("presidio_ko") / "conf" / "analyzer.yaml").read_bytes()
 
-    if target.exists() and any(map(target.samefile, bases)):
-        raise ConfigurationError(f"{target} is one of your --base files. Name another folder.")
+    guard = OutputGuard()
+    guard.protect(bases, "one of your --base files")
+    for output in (target, *(pipeline.rglob("*") if needs_pipeline else ())):
+        guard.claim(output)
     if target.exists() and target.read_bytes() != content:
         raise ConfigurationError(f"{target} exists and differs. Remove it, or name another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     if needs_pipeline:
         spacy.blank("xx").to_disk(pipeline)  # spaCy's own blank Korean needs MeCab
-    target.write_bytes(content)
+    with atomic_file(target) as file:
+        file.write(content)
     return target

@@ -37,6 +37,8 @@ class Database:
         url = _url(location)
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self._engine = _sqlite_engine(url, create) if self.is_sqlite else _postgres_engine(url)
+        #: An SQLite vault's file, and those that SQLite makes and deletes beside it.
+        self.files = _sqlite_files(url) if self.is_sqlite else []
         self._writer = threading.Lock()
         _open_databases.add(self)
         weakref.finalize(self, self._engine.dispose)
@@ -130,6 +132,11 @@ def _url(location: str | os.PathLike[str] | URL) -> URL:
     except (ArgumentError, ValueError):
         pass
     raise ConfigurationError("The vault's URL is malformed. Percent-encode the password.")
+
+
+def _sqlite_files(url: URL) -> list[Path]:
+    path = Path(str(url.database)).resolve()
+    return [Path(f"{path}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
 
 
 def _sqlite_engine(url: URL, create: bool) -> Engine:

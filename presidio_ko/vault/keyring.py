@@ -1,6 +1,7 @@
 """The stored keys, all wrapped by the master key: one for each tenant, one for the audit log."""
 
 import secrets
+from pathlib import Path
 from typing import NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, inspect, select
@@ -40,6 +41,10 @@ class Keyring:
         with database.reading() as connection:
             _check_version(connection)
             self.audit = AuditLog(self._audit_key(connection))
+
+    @property
+    def key_file(self) -> Path | None:
+        return self._master.file
 
     def tenant(self, name: str, *, actor: str | None) -> Tenant:
         """The tenant as the database has it now, so an erasure is noticed. Made on first use."""

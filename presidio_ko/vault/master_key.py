@@ -3,6 +3,7 @@
 import base64
 import os
 import re
+from contextlib import ExitStack
 from pathlib import Path
 
 from presidio_ko._support.text_files import read_text
@@ -25,6 +26,8 @@ class MasterKey:
         if not isinstance(key, bytes) or len(key) != KEY_BYTES:
             raise ConfigurationError(f"A master key is {KEY_BYTES} random bytes.")
         self._sealer = Sealer(key, "wrap")
+        #: Where the key was read from. None for one that was given as bytes.
+        self.file = None if key_file is None else Path(key_file).absolute()
 
     def wrap(self, key: bytes, owner: str) -> bytes:
         return self._sealer.seal(key, bound_to=to_bytes(owner))
@@ -42,21 +45,28 @@ class MasterKey:
 def write_key_file(path: Path) -> None:
     """Write a new key that only its owner can read. An existing file is never replaced."""
     try:
-        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(base64.b64encode(new_key()) + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        if os.name == "posix":
-            # A vault is about to depend on this file, so its name must survive a power cut too.
-            folder = os.open(path.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+        with ExitStack() as on_failure:
+            with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                on_failure.callback(path.unlink)  # an empty file would block the next try
+                file.write(base64.b64encode(new_key()) + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+            _sync_folder(path.parent)
+            on_failure.pop_all()
     except FileExistsError:
         raise ConfigurationError(f"{path} exists, and a key file is never overwritten.") from None
     except OSError as error:
         raise ConfigurationError(f"Cannot write the key file {path}: {error.strerror}.") from None
+
+
+def _sync_folder(path: Path) -> None:
+    """A vault is about to depend on a new file, so its name must survive a power cut too."""
+    if os.name == "posix":
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def _read_key_file(key_file: str | os.PathLike[str]) -> bytes:

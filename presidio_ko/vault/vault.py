@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, NoReturn, Self
 
 from sqlalchemy import URL
@@ -56,6 +57,13 @@ class Vault:
     @property
     def actor(self) -> str | None:
         return self._actor
+
+    @property
+    def files(self) -> dict[Path, str]:
+        """The files that no output may replace, and what each is. It is not public API."""
+        files = dict.fromkeys(self._keyring.database.files, "the vault or its journal")
+        key_file = self._keyring.key_file
+        return files | ({key_file: "the key file"} if key_file else {})
 
     def using(self, *, tenant: str | None = None, actor: str | None = None) -> Self:
         """A cheap handle that shares this one's connections.

@@ -111,10 +111,10 @@ def test_a_wrong_file_is_refused_and_left_alone(option, content, message):
 
 
 def test_an_output_never_replaces_the_corpus():
-    with pytest.raises(PresidioKoError, match="is an input"):
+    with pytest.raises(PresidioKoError, match="would replace"):
         compare("--html", "corpus.jsonl")
     Path("memo.txt").write_text("memo")
-    with pytest.raises(PresidioKoError, match="is an input"):
+    with pytest.raises(PresidioKoError, match="would replace"):
         compare("--html", "memo.txt", corpus=".")
     assert Path("memo.txt").read_text() == "memo"
 

@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 
 import pytest
 from typer import Typer
@@ -70,3 +72,21 @@ def test_audit_commands_read_the_variables(hr, hide, monkeypatch):
     )
     with pytest.raises(VaultError, match="no vault"):
         run("audit verify --vault mistyped.db")
+
+
+def test_a_key_that_cannot_be_written_leaves_no_file(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.chdir(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        with pytest.raises(ConfigurationError, match="No space left"):
+            run("keys new master.key")
+    assert not list(tmp_path.iterdir())
+    assert run("keys new master.key").exit_code == 0
+
+
+def test_a_new_key_never_takes_the_name_of_the_journal(hr):
+    with pytest.raises(ConfigurationError, match="would replace the vault"):
+        run(f"keys rotate {OPEN} --new-key-file vault.db-journal")
