@@ -19,8 +19,26 @@ MAX_PIXELS = 80_000_000
 #: The longest that one run of Tesseract on one page may take.
 MAX_OCR_SECONDS = 300
 MAX_NESTING = 100
+#: How deep files may lie within files, as a workbook in a ZIP in a mail does at depth 2.
+MAX_DEPTH = 8
 #: The longest line of CSV or JSON Lines, cell, or value in plain text.
 MAX_RECORD_CHARACTERS = 10_000_000
+
+
+class Allowance:
+    """The bytes that one file of `size` bytes may unpack to, over all levels of nesting."""
+
+    def __init__(self, size: int) -> None:
+        self._total = min(max(EXPANSION_EXEMPT_BYTES, size * MAX_EXPANSION), MAX_UNPACKED_BYTES)
+        self._left = self._total
+
+    def spend(self, size: int) -> None:
+        """Take `size` bytes from it, or refuse."""
+        if size > self._left:
+            raise InputError(
+                f"It unpacks past the limit of {self._total:,} bytes for a file of its size."
+            )
+        self._left -= size
 
 
 def check_size(size: int, advice: str = "Split it.") -> None:

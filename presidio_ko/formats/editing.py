@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 
+from presidio_ko._support.limits import Allowance
 from presidio_ko._support.splicing import splice
 from presidio_ko.formats.columns import Column, Columns
 from presidio_ko.spans import Span
@@ -34,10 +36,20 @@ class Edit(NamedTuple):
 class Editor(ABC):
     """Decides on the edits of one document, and keeps a value-free account of them."""
 
+    #: It puts originals back, so a member that it cannot read is no danger and is kept.
+    restores = False
+    #: It only asks where values are, so parts that no output would hold are read for it too.
+    surveys = False
+
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
         self.counts: Counter[str] = Counter()
         self.warnings: list[str] = []
+        #: The warnings that say that a part was not read.
+        self.unread_parts: list[str] = []
+        #: The attachments and members that are being read, outermost first, as "member 3".
+        self.within: list[str] = []
+        self._said: set[str] = set()
 
     @abstractmethod
     def find(self, pieces: Sequence[Piece]) -> list[list[Span]]:
@@ -53,8 +65,36 @@ class Editor(ABC):
         return iter(self.replace(pieces, self.find(pieces)))
 
     def warn(self, message: str) -> None:
-        if message not in self.warnings:
+        """Tell the user `message`, once. It must hold no text of the file."""
+        if self.within:
+            message = f"In {', '.join(self.within)}: {message}"
+        if message not in self._said:
+            self._said.add(message)
             self.warnings.append(message)
+
+    def unread(self, message: str) -> None:
+        """Warn with `message` that a part was not read, so that the file is never called clean."""
+        before = len(self.warnings)
+        self.warn(message)
+        self.unread_parts += self.warnings[before:]
+
+    @contextmanager
+    def inside(self, kind: str, number: int, name: str = "") -> Iterator[None]:
+        """Mark findings and warnings as those of a file within this one.
+
+        Args:
+            kind: What it is, such as "attachment".
+            number: Its position, from 1.
+            name: Its name, which may hold a value.
+        """
+        self.within.append(self._label(kind, number, name))
+        try:
+            yield
+        finally:
+            self.within.pop()
+
+    def _label(self, kind: str, number: int, name: str) -> str:
+        return f"{kind} {number}"
 
 
 @dataclass(frozen=True)
@@ -70,6 +110,8 @@ class Job:
     ocr: bool = False
     #: Write a PDF or HWP as such, and not as text.
     same_format: bool = False
+    #: For a file within another: what the outermost one may still unpack to.
+    allowance: Allowance | None = None
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:

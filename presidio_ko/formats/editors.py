@@ -86,6 +86,8 @@ class Analyzer(_Detector):
 
     def _list(self, piece: Piece, spans: list[Span]) -> None:
         place = dict(zip(map(str, piece.place[::2]), piece.place[1::2], strict=True))
+        if self.within:
+            place = {"within": ", ".join(self.within), **place}
         offset, position = piece.offset or 0, 0
         for start, end, entity_type, score in spans:
             if piece.offset is not None:

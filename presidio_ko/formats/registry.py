@@ -23,6 +23,8 @@ class Format:
     #: It is written as text, unless the same format is asked for.
     becomes_text: bool = False
     is_picture: bool = False
+    #: The suffix of the other format in which it is always written, as ".xlsx" for XLS.
+    new_suffix: str | None = None
 
     @property
     def is_binary(self) -> bool:

@@ -14,6 +14,8 @@ _UNRESOLVED = "Tokens that are unknown, foreign, altered or erased stay as they 
 
 
 class RestoringEditor(Editor):
+    restores = True
+
     def __init__(
         self, pipeline: Pipeline, *, entities: str | Iterable[str] | None, fix_particles: bool
     ) -> None:
@@ -53,7 +55,7 @@ class RestoringEditor(Editor):
     def _note_unresolved(self, more: int) -> None:
         self._unresolved += more
         self.warnings[:] = [each for each in self.warnings if not each.startswith(_UNRESOLVED)]
-        self.warn(f"{_UNRESOLVED} ({self._unresolved}).")
+        self.warnings.append(f"{_UNRESOLVED} ({self._unresolved}).")
 
 
 def _same_ending(one: str, other: str) -> int:
