@@ -23,7 +23,7 @@ Mask = Literal[
     "address",
     "birth_date",
 ]
-#: The ways to make up a value. `operators/faker_rewrite.py` has a function for each.
+#: The ways to make up a value. `operators/fake_values.py` has a function for each.
 Fake = Literal[
     "same_shape", "name", "place", "company", "phone", "email", "url", "ip_address", "date"
 ]

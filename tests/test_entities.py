@@ -5,7 +5,7 @@ import pytest
 from presidio_ko import ConfigurationError, Span
 from presidio_ko.entities import ENTITIES, Entity, Fake, Mask, Spelling, extended, resolve_entities
 from presidio_ko.korean import canonical
-from presidio_ko.operators import faker_rewrite, partial_masking
+from presidio_ko.operators import fake_values, partial_masking
 from presidio_ko.operators.base import Context
 from presidio_ko.operators.rule import Rule
 from presidio_ko.spans import settle
@@ -16,7 +16,7 @@ LOAN = Entity("LOAN_ID", "대출번호", "L1", "exact", mask="everything")
 def test_every_trait_that_a_type_can_declare_has_its_function():
     assert set(get_args(Spelling)) == set(canonical._SPELLINGS)
     assert set(get_args(Mask)) == set(partial_masking._MASKS)
-    assert set(get_args(Fake)) == set(faker_rewrite._MAKERS)
+    assert set(get_args(Fake)) == set(fake_values.MAKERS)
 
 
 def test_an_added_type_is_known_to_its_catalogue_alone():

@@ -28,13 +28,13 @@ _CANDIDATE = re.compile(
 )
 # Tells `박서윤_RjIzbT` from `보고서_202401` and `max_length`, to count it if it is unknown.
 _LOOKS_LIKE_A_FAKE = re.compile(
-    rf"(?<=[가-힣0-9])_(?![A-Z]?[a-z_-]{{5}}|[0-9_-]{{6}}|[A-Z]{{6}}){BASE64}{{6}}"
+    rf"(?<=[가-힣0-9{tokens.HANJA}])_(?![A-Z]?[a-z_-]{{5}}|[0-9_-]{{6}}|[A-Z]{{6}}){BASE64}{{6}}"
 )
 _OPEN_ANCHOR = f"(?:_{BASE64}{{0,{tokens.ANCHOR_LENGTH - 1}}})?"
 # Any beginning of a prefix, or of an e-mail alias up to its `@`, reads as an ASCII fake too.
 _OPEN_TOKEN = re.compile(
-    rf"(?:(?:{tokens.HANGUL_FAKE}|{tokens.ASCII_FAKE}){_OPEN_ANCHOR}"
-    rf"|{tokens.FAKE_CITY}(?: [가-힣]{{0,10}}){{1,2}}(?: [0-9]{{0,3}}{_OPEN_ANCHOR})?"
+    rf"(?:(?:{tokens.HANGUL_FAKE}|{tokens.ASCII_FAKE}|[{tokens.HANJA}]{{1,4}}){_OPEN_ANCHOR}"
+    rf"|{tokens.FAKE_PROVINCE}(?: [가-힣]{{0,10}}){{1,2}}(?: [0-9]{{0,3}})?{_OPEN_ANCHOR}"
     rf"|TOK:{BASE64}{{0,{tokens.TOKEN_LENGTH - 1}}}|ENC:{BASE64}{{0,19}}"
     rf"|(?i:user)\.{_EMAIL_ANCHOR}@{tokens.DOMAIN})\Z"
 )

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from presidio_ko.korean.alternatives import any_of
+from presidio_ko.korean.regions import FORMER_PROVINCES, SHORT_PROVINCES
+
 TOKEN_PREFIX = "TOK:"
 ENCRYPTED_PREFIX = "ENC:"
 HMAC_PREFIX = "HMAC:"
@@ -16,9 +19,12 @@ TOKEN_LENGTH = 22
 ANCHOR_LENGTH = 6
 HANGUL_FAKE = "[가-힣]{1,10}"
 ASCII_FAKE = "[A-Za-z0-9][A-Za-z0-9.@-]{0,31}"
-FAKE_CITY = "서울특별시"
+HANJA = "\u4e00-\u9fff\uf900-\ufaff"
+HANJA_FAKE = f"[{HANJA}]{{2,4}}"
+FAKE_PROVINCE = any_of({*SHORT_PROVINCES.values(), *FORMER_PROVINCES})
 FAKE = re.compile(
-    f"{HANGUL_FAKE}|{ASCII_FAKE}|{FAKE_CITY} {HANGUL_FAKE} {HANGUL_FAKE} [0-9]{{1,3}}"
+    f"{HANGUL_FAKE}|{ASCII_FAKE}|{HANJA_FAKE}"
+    f"|{FAKE_PROVINCE} {HANGUL_FAKE}(?: {HANGUL_FAKE} [0-9]{{1,3}})?"
 )
 
 # An e-mail alias is this prefix, its anchor, `@` and the original's domain.
