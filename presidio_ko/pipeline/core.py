@@ -22,6 +22,7 @@ from presidio_ko.errors import ConfigurationError, InputError
 from presidio_ko.operators.rule import Rule
 from presidio_ko.pipeline.issued_tokens import blanked, find_issued_tokens, outside
 from presidio_ko.pipeline.replacing import checked_findings, replace_findings
+from presidio_ko.pipeline.stored_values import stored_values
 from presidio_ko.policy import Policy
 from presidio_ko.policy.screening import Screening
 from presidio_ko.results import AnonymizedText, RestoredText
@@ -79,14 +80,31 @@ class Pipeline:
         other.vault = vault
         return other
 
-    def anonymize(self, text: str, document_id: str | None = None) -> AnonymizedText:
+    def without_model(self) -> Self:
+        """A copy that detects by the rules alone. It is far faster, and misses names in prose."""
+        other = copy.copy(self)
+        other._recognizer = cache(
+            partial(_build_recognizer, None, None, self.policy.min_score, rules_only=True)
+        )
+        return other
+
+    def anonymize(
+        self, text: str, document_id: str | None = None, *, known_values: bool = False
+    ) -> AnonymizedText:
         """Find the personal values in one text and replace them.
 
         Args:
             text: The text to anonymize.
             document_id: Your own id for it, which the result carries and `SearchIndex` needs.
+            known_values: Also hide the words that the tenant's vault already holds, so that a
+                search query gets the tokens of the index. The text may have 1,000 characters.
         """
-        return next(self.anonymize_many([text], document_ids=[document_id]))
+        texts = list(_checked([text]))
+        known = self._known_values(text) if known_values else []
+        # Of two findings with the same bounds and score the first stays, so a known value keeps
+        # the type that it has in the index.
+        findings = [*known, *self._analyze(texts)[0]]
+        return self.apply_many(texts, [findings], document_ids=[document_id])[0]
 
     def anonymize_many(
         self, texts: Iterable[str], *, document_ids: Iterable[str | None] | None = None
@@ -200,6 +218,16 @@ class Pipeline:
             wanted = tuple(each for each in wanted or self.policy.catalogue if each not in withheld)
         return Restorer(self.vault, entities=wanted, fix_particles=fix_particles)
 
+    def _known_values(self, text: str) -> list[Span]:
+        if self.vault is None:
+            raise ConfigurationError(f"'known_values' needs a vault. {HOW_TO_MAKE_A_VAULT}")
+        entities = (self.policy.catalogue[name] for name in self.entities)
+        return [
+            span
+            for span in stored_values(text, entities, self.vault.token_store())
+            if not self.screening.leaves(text[span.start : span.end], span.entity_type)
+        ]
+
     def _analyze(self, texts: Sequence[str]) -> list[list[Span]]:
         tokens = find_issued_tokens(texts, self.vault)
         visible = list(map(blanked, texts, tokens))
@@ -240,11 +268,15 @@ def _check_directory(policy: Policy, directory: Directory | None) -> None:
 
 
 def _build_recognizer(
-    model: str | os.PathLike[str] | None, threads: int | None, min_score: float
+    model: str | os.PathLike[str] | None,
+    threads: int | None,
+    min_score: float,
+    *,
+    rules_only: bool = False,
 ) -> "KoreanPiiRecognizer":
     from presidio_ko.recognizers.combined import KoreanPiiRecognizer
 
-    recognizer = KoreanPiiRecognizer(model=model, threads=threads)
+    recognizer = KoreanPiiRecognizer(model=model, threads=threads, rules_only=rules_only)
     recognizer.min_score = min_score
     return recognizer
 

@@ -26,13 +26,14 @@ class KoreanPiiRecognizer(FoldingRecognizer):
         *,
         model: ModelSource = None,
         threads: int | None = None,
+        rules_only: bool = False,
         supported_entities: str | Iterable[str] | None = None,
         supported_language: str = "ko",
         name: str | None = None,
         context: list[str] | None = None,
     ) -> None:
         self._rules = KoreanRulesRecognizer()
-        self._model = KoreanModelRecognizer(model=model, threads=threads)
+        self._model = None if rules_only else KoreanModelRecognizer(model=model, threads=threads)
         super().__init__(
             supported_entities=supported_entities,
             supported_language=supported_language,
@@ -53,7 +54,7 @@ class KoreanPiiRecognizer(FoldingRecognizer):
         return self.find_many([text], self.ENTITIES)[0]
 
     def find_many(self, texts: Sequence[str], entities: Collection[str]) -> list[Iterable[Span]]:
-        tagged = self._model.find_many(texts, entities)
+        tagged = self._model.find_many(texts, entities) if self._model else [()] * len(texts)
         found: list[Iterable[Span]] = []
         for text, guesses in zip(texts, tagged, strict=True):
             parsed = ParsedText(text)
