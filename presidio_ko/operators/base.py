@@ -45,6 +45,8 @@ class Context:
     #: For the private metadata: each directory column that gave no value, and why.
     unresolved: list[tuple[str, Reason]] = field(default_factory=list)
     catalogue: Catalogue = field(default_factory=lambda: ENTITIES, repr=False)
+    #: For a rule that names a `subject` field: that field's value in the same row.
+    subject: str = field(default="", repr=False)
 
     @property
     def entity(self) -> Entity:
@@ -79,6 +81,10 @@ class Strategy(Operator, Generic[OptionsT]):
     NAME: ClassVar[str]
     NEEDS_VAULT: ClassVar[bool] = False
     NEEDS_DIRECTORY: ClassVar[bool] = False
+    #: As a field's rule, it also gets cells that are otherwise left alone, such as `0` or `N/A`.
+    READS_EVERY_CELL: ClassVar[bool] = False
+    #: Completes a warning that values of a column were removed because `replace` gave None.
+    WHY_REMOVED: ClassVar[str | None] = None
     OPTIONS: type[OptionsT]
 
     @abstractmethod
@@ -90,6 +96,14 @@ class Strategy(Operator, Generic[OptionsT]):
 
     def check_directory(self, options: OptionsT, resolver: Resolver) -> None:
         """Raise `ConfigurationError` if the directory cannot serve these options."""
+
+    def subject_field(self, options: OptionsT) -> str | None:
+        """The field whose value `replace` needs as `Context.subject`, if it needs one."""
+        return None
+
+    def keeps_type(self, options: OptionsT) -> bool:
+        """Whether a date stays a date and a number a number, in a table that has types."""
+        return False
 
     def validate(self, params: dict[str, Any] | None = None) -> None:
         with as_invalid_param():

@@ -5,6 +5,7 @@ from typing import Any
 from presidio_anonymizer.operators import Operator, operators_factory
 
 from presidio_ko.operators.base import Strategy
+from presidio_ko.operators.date_shift import DateShift
 from presidio_ko.operators.deanonymizers import (
     RestoreEmail,
     RestoreEncrypted,
@@ -12,11 +13,13 @@ from presidio_ko.operators.deanonymizers import (
     RestoreToken,
 )
 from presidio_ko.operators.department import Department
+from presidio_ko.operators.drop import Drop
 from presidio_ko.operators.encryption import Encryption
 from presidio_ko.operators.faker_rewrite import FakerRewrite
 from presidio_ko.operators.fpe_email import FpeEmail
 from presidio_ko.operators.generalization import Generalization
 from presidio_ko.operators.hmac_sha256 import HmacSha256
+from presidio_ko.operators.number_generalization import NumberGeneralization
 from presidio_ko.operators.partial_masking import PartialMasking
 from presidio_ko.operators.pseudonym import Pseudonym
 from presidio_ko.operators.range_generalization import RangeGeneralization
@@ -32,10 +35,13 @@ STRATEGIES: tuple[type[Strategy[Any]], ...] = (
     PartialMasking,
     Generalization,
     RangeGeneralization,
+    NumberGeneralization,
     Suppression,
     Pseudonym,
     Department,
 )
+#: These need a table around the value, so only a policy's `fields` can name them.
+FIELD_STRATEGIES: tuple[type[Strategy[Any]], ...] = (Drop, DateShift)
 RESTORERS: tuple[type[Operator], ...] = (RestoreToken, RestoreFake, RestoreEmail, RestoreEncrypted)
 
 

@@ -10,7 +10,7 @@ from presidio_ko._support.validation import unknown
 from presidio_ko.directory.resolving import Resolver
 from presidio_ko.errors import ConfigurationError, PresidioKoError
 from presidio_ko.operators.base import Context, Strategy
-from presidio_ko.operators.registry import STRATEGIES
+from presidio_ko.operators.registry import FIELD_STRATEGIES, STRATEGIES
 from presidio_ko.vault.tokens import TokenRequest
 
 # Presidio ignores an option that it does not know, so a misspelling would pass unseen.
@@ -31,7 +31,7 @@ class Rule:
     def __init__(self, operator: str, /, *, search_token: bool = False, **options: Any) -> None:
         known: dict[str, type[Operator]] = {
             **OperatorsFactory().get_anonymizers(),  # type: ignore[no-untyped-call]
-            **{strategy.NAME: strategy for strategy in STRATEGIES},
+            **{strategy.NAME: strategy for strategy in (*STRATEGIES, *FIELD_STRATEGIES)},
         }
         if not isinstance(operator, str) or operator not in known:
             raise unknown("operator", operator, known)
@@ -44,8 +44,15 @@ class Rule:
         self._instance = known[operator]()
         self._strategy = self._instance if isinstance(self._instance, Strategy) else None
         self.needs_directory = bool(self._strategy and self._strategy.NEEDS_DIRECTORY)
+        self.needs_table = isinstance(self._instance, FIELD_STRATEGIES)
+        self.reads_every_cell = bool(self._strategy and self._strategy.READS_EVERY_CELL)
+        self.why_removed = self._strategy.WHY_REMOVED if self._strategy else None
+        self.subject_field: str | None = None
+        self.keeps_type = False
         if self._strategy:
             self._options = self._strategy.read_options(options)
+            self.subject_field = self._strategy.subject_field(self._options)
+            self.keeps_type = self._strategy.keeps_type(self._options)
             self.needs_vault |= self._strategy.NEEDS_VAULT
         else:
             self._check_presidio_options()

@@ -21,6 +21,7 @@ from presidio_ko.errors import ConfigurationError
 from presidio_ko.korean.folding import fold
 from presidio_ko.operators.rule import Rule
 from presidio_ko.policy.expressions import Expression
+from presidio_ko.policy.k_anonymity import KAnonymity
 from presidio_ko.policy.patterns import OwnType
 from presidio_ko.policy.strict_yaml import read_policy_file
 from presidio_ko.results import UNRESOLVED
@@ -29,6 +30,7 @@ _PRESET_FOLDER = Path(__file__).parents[1] / "conf" / "policies"
 PRESETS = tuple(sorted(path.stem for path in _PRESET_FOLDER.glob("*.yaml")))
 
 _PLACEHOLDER = Rule("replace")
+_BARE_FIELD_RULES = ("keep", "drop")
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class _Content(StrictModel):
     keep_regions: bool | None = None
     min_score: Annotated[float, Field(ge=0, le=1, strict=True)] | None = None
     never_restore: list[str] | None = None
+    k_anonymity: dict[str, Any] | None = None
 
 
 class Policy:
@@ -69,7 +72,7 @@ class Policy:
         extends: A preset whose rules apply wherever `operators` gives none.
         operators: A rule for an entity type, a level or `DEFAULT`: an operator's name, or a dict of
             its `type` and options.
-        fields: For a column or key of a record: its entity type, `keep`, or a rule.
+        fields: For a column or key of a record: its entity type, `keep`, `drop`, or a rule.
         metadata: The directory columns whose values go into each result's `metadata`.
         allow: Values that are left as they are. `{"regex": ...}` stands for all that match it.
         deny: Values that are always hidden, by entity type. These take `{"regex": ...}` too.
@@ -78,6 +81,8 @@ class Policy:
         keep_regions: Leave a country, province, city or district that is not part of an address.
         min_score: Ignore detected values with a lower score, from 0 to 1.
         never_restore: Entity types or levels whose stand-ins and tokens are never put back.
+        k_anonymity: `k` and the `quasi` columns. A table's rows are left out unless at least `k`
+            of them agree in those columns, after the other rules.
         name: What messages and reports call the policy.
     """
 
@@ -94,6 +99,7 @@ class Policy:
         keep_regions: bool | None = None,
         min_score: float | None = None,
         never_restore: Iterable[str] | None = None,
+        k_anonymity: Mapping[str, Any] | None = None,
         name: str = "custom",
     ) -> None:
         given = {
@@ -107,6 +113,7 @@ class Policy:
             "keep_regions": keep_regions,
             "min_score": min_score,
             "never_restore": never_restore,
+            "k_anonymity": k_anonymity,
         }
         content = validated(_Content, given, kind="key")
         self.name = name
@@ -122,6 +129,10 @@ class Policy:
         self.fields: Mapping[str, FieldRule] = MappingProxyType(
             _fields_of_patterns(self.patterns) | _fields(content.fields or {}, self.catalogue)
         )
+        self.k_anonymity: KAnonymity | None = None
+        if content.k_anonymity is not None:
+            with _inside("k_anonymity"):
+                self.k_anonymity = validated(KAnonymity, content.k_anonymity, kind="key")
         self.keep_regions: bool = (
             bool(base and base.keep_regions) if keep_regions is None else bool(content.keep_regions)
         )
@@ -184,11 +195,16 @@ class Policy:
 
     def field(self, name: str) -> FieldRule | None:
         """The entry of `fields` for a column or key, whatever its case and spacing."""
-        return self.fields.get(_field_key(name))
+        return self.fields.get(field_key(name))
 
     @property
     def needs_vault(self) -> bool:
         return any(rule.needs_vault for rule in self.every_rule())
+
+    @property
+    def reshapes_tables(self) -> bool:
+        """Whether it has a rule that works on columns or whole rows, and not on single values."""
+        return self.k_anonymity is not None or any(rule.needs_table for rule in self.every_rule())
 
     @property
     def needs_directory(self) -> bool:
@@ -221,6 +237,7 @@ class Policy:
             "patterns": {name: each.to_dict() for name, each in self.patterns.items()},
             "keep_regions": self.keep_regions,
             "min_score": self.min_score,
+            "k_anonymity": self.k_anonymity and dict(self.k_anonymity),
         }
         # A key that is not used is left out, so that adding keys changes no policy's fingerprint.
         content |= {key: value for key, value in later_keys.items() if value}
@@ -299,7 +316,7 @@ def _patterns(given: Mapping[str, Mapping[str, Any] | str]) -> dict[str, OwnType
 def _fields_of_patterns(patterns: Mapping[str, OwnType]) -> dict[str, FieldRule]:
     """A column or key that is called by a type's name or label holds that type."""
     return {
-        _field_key(field): FieldRule(name, None)
+        field_key(field): FieldRule(name, None)
         for name, own_type in patterns.items()
         for field in (name, own_type.entity.korean_label)
     }
@@ -318,10 +335,13 @@ def _rules(given: Mapping[str, Mapping[str, Any] | str], catalogue: Catalogue) -
     for key, rule in given.items():
         with _inside(f"operators.{_entity(key, catalogue, (*LEVELS, 'DEFAULT'))}"):
             rules[key] = Rule.from_dict({"type": rule} if isinstance(rule, str) else rule)
+            if rules[key].needs_table:
+                raise ConfigurationError("This operator works on a column. Name it under 'fields'.")
     return rules
 
 
-def _field_key(name: str) -> str:
+def field_key(name: str) -> str:
+    """A field's `name` without its case and spacing, by which fields are told apart."""
     return re.sub(r"[\s_-]+", "", fold(name)).casefold()
 
 
@@ -331,17 +351,17 @@ def _fields(
     fields: dict[str, FieldRule] = {}
     for name, entry in given.items():
         with _inside(f"fields.{name}"):
-            if _field_key(name) in fields:
+            if field_key(name) in fields:
                 raise ConfigurationError("Another field differs from it only in case or spacing.")
-            fields[_field_key(name)] = _field(entry, catalogue)
+            fields[field_key(name)] = _field(entry, catalogue)
     return fields
 
 
 def _field(entry: Mapping[str, Any] | str, catalogue: Catalogue) -> FieldRule:
-    if entry == "keep":
-        return FieldRule(None, Rule("keep"))
+    if entry in _BARE_FIELD_RULES:
+        return FieldRule(None, Rule(str(entry)))
     if isinstance(entry, str):
-        return FieldRule(_entity(entry, catalogue, ["keep"]), None)
+        return FieldRule(_entity(entry, catalogue, _BARE_FIELD_RULES), None)
     rule = {key: value for key, value in entry.items() if key != "entity"}
     entity_type = _entity(entry["entity"], catalogue) if "entity" in entry else None
     return FieldRule(entity_type, None if entity_type and not rule else Rule.from_dict(rule))

@@ -11,6 +11,7 @@ from presidio_ko.errors import ConfigurationError
 MAX_DEPTH = 10
 _Loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _TEXT, _NULL = "tag:yaml.org,2002:str", "tag:yaml.org,2002:null"
+_KEYS_OF_TEXT = ("allow", "deny", "patterns", "quasi", "subject")
 
 
 def read_policy_file(path: Path, kind: str = "policy") -> dict[str, Any]:
@@ -63,7 +64,7 @@ def _prepare(node: yaml.Node, *, as_written: bool) -> None:
                 )
             seen.add(key.value)
             key.tag = _TEXT
-            _prepare(value, as_written=as_written or key.value in ("allow", "deny", "patterns"))
+            _prepare(value, as_written=as_written or key.value in _KEYS_OF_TEXT)
     elif isinstance(node, yaml.SequenceNode):
         for item in node.value:
             _prepare(item, as_written=as_written)

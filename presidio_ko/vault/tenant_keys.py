@@ -58,6 +58,12 @@ class TenantKeys:
     def is_hmac(self, hex_digits: str) -> bool:
         return self._checks_out(bytes.fromhex(hex_digits), _HMAC_BYTES, _HMAC_CHECK_BYTES)
 
+    def date_offset(self, subject: str, max_days: int) -> int:
+        """The days by which the subject's dates move: at most `max_days` either way, never 0."""
+        digest = self._sign("date-offset", "GENERIC_ID", f"{max_days}/{subject}")
+        offset = int.from_bytes(digest) % (2 * max_days) - max_days
+        return offset + 1 if offset >= 0 else offset
+
     def encrypt(self, original: Original) -> str | None:
         """An `ENC:` text, or None if the value is too long for the format's length field."""
         plaintext = _packed(original)
