@@ -85,8 +85,6 @@ class Archive:
         if self._losses:
             losses = ", ".join(f"{kind} ({n})" for kind, n in sorted(self._losses.items()))
             warn(f"Dropped: {losses}.")
-        if self.images:
-            warn(f"Images were kept but not read ({len(self.images)}). --drop-images removes them.")
         with zipfile.ZipFile(target, "w") as archive:
             # A fresh ZipInfo carries over no date, comment or extra field.
             for name, data in self.made.items():

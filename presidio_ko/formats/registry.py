@@ -63,7 +63,9 @@ FORMATS = {
         Format(
             "pdf", "pdf.pdf_document", "rewrite_pdf", "pdf", ("pypdfium2", "PIL"), becomes_text=True
         ),
-        Format("hwp", "extracted", "rewrite_hwp", "hwp", ("syhwp",), becomes_text=True),
+        Format(
+            "hwp", "hwp.hwp_document", "rewrite_hwp", "hwp", ("olefile", "PIL"), becomes_text=True
+        ),
         _picture("png", "png"),
         _picture("jpeg", "jpg jpeg jfif"),
         _picture("tiff", "tif tiff"),

@@ -5,7 +5,7 @@ import pytest
 from presidio_ko.runs.files import analyze_files, anonymize_files
 
 pytest.importorskip("pypdfium2", reason="needs the 'files' extra")
-pytest.importorskip("syhwp", reason="needs the 'files' extra")
+pytest.importorskip("olefile", reason="needs the 'files' extra")
 
 TEXT_PAGE = "BT /F 12 Tf 50 700 Td (tel: 010-2345-6789) Tj ET"
 SCANNED_PAGE = "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"

@@ -61,7 +61,7 @@ def test_no_value_survives_in_any_part(hwpx, run, unpack):
     output, report = run(hwpx(body), "hwpx")
     assert not re.search("알렉스|2345|6789|1357|sky|writer7|ole1|PrvImage", str(unpack(output)))
     assert "함초롬바탕" in unpack(output)["Contents/header.xml"]
-    assert report.warnings[0] == "Dropped: embedded object (1), thumbnail (1)."
+    assert "Dropped: embedded object (1), thumbnail (1)." in report.warnings
     first = zipfile.ZipFile(io.BytesIO(output)).infolist()[0]
     assert (first.filename, first.compress_type) == ("mimetype", zipfile.ZIP_STORED)
 

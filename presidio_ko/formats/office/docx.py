@@ -16,5 +16,5 @@ def rewrite_docx(job: Job) -> None:
         for part in sorted(archive.xml, key=lambda part: part != main)
         for passage in Paragraphs(archive.xml[part], claimed).passages(part, job.editor.columns)
     ]
-    edit_passages([*passages, *sweep(archive, job.editor.columns, claimed)], job.editor)
+    edit_passages([*passages, *sweep(archive, job.editor.columns, claimed)], job, archive.images)
     archive.write(job.target, job.editor.warn)

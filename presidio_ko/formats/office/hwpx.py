@@ -33,7 +33,7 @@ def rewrite_hwpx(job: Job) -> None:
             part, job.editor.columns, _forget_line_layout
         )
     ]
-    edit_passages([*passages, *sweep(archive, job.editor.columns, claimed)], job.editor)
+    edit_passages([*passages, *sweep(archive, job.editor.columns, claimed)], job, archive.images)
 
     # Made anew: the old preview is cut off at some length, perhaps in the middle of a value.
     preview = "\r\n".join(Paragraphs(archive.xml[sections[0]], set()).visible_text())

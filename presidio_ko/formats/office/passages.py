@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from presidio_ko.archives.archive import Element, local_name
 from presidio_ko.archives.escapes import unescaped_text
 from presidio_ko.formats.columns import Column
-from presidio_ko.formats.editing import Edit, Editor, Piece, Place, edited
+from presidio_ko.formats.editing import Edit, Job, Piece, Place, edited
+from presidio_ko.formats.pictures.embedded_pictures import edit_with_pictures
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -48,10 +49,14 @@ class Passage:
         return "".join(segment.text for segment in self.segments)
 
 
-def edit_passages(passages: Sequence[Passage], editor: Editor) -> None:
-    """Edit all of a document at once, so that a value found in one place is known in the others."""
+def edit_passages(passages: Sequence[Passage], job: Job, pictures: dict[str, bytes]) -> None:
+    """Edit all of a document at once, so that a value found in one place is known in the others.
+
+    If `job` allows OCR, each of the document's `pictures` is replaced by the cleaned one.
+    """
     pieces = [Piece(passage.text, passage.place, passage.column) for passage in passages]
-    changed = [pair for pair in zip(passages, editor.edit(pieces), strict=True) if pair[1]]
+    all_edits = edit_with_pictures(pieces, pictures, job)
+    changed = [pair for pair in zip(passages, all_edits, strict=True) if pair[1]]
     for passage, edits in changed:
         spread(edits, passage.segments)
     for passage, edits in changed:

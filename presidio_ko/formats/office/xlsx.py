@@ -63,7 +63,7 @@ class _Workbook:
         passages += sweep(archive, editor.columns, self._claimed)
         for element, key, value in self._set_aside:
             element.set(key, value)
-        edit_passages(passages, editor)
+        edit_passages(passages, self._job, archive.images)
 
         self._formulas.finish()
         for element, key, value in self._set_aside:

@@ -137,7 +137,7 @@ def listed(pages: Sequence[int]) -> str:
 def warn_of_doubtful(pages: Sequence[int], editor: Editor) -> None:
     """Tell `editor` of the `pages` that OCR read with low confidence, if there are any."""
     if pages:
-        editor.warn(f"OCR had low confidence, so values may remain, on pages: {listed(pages)}.")
+        editor.unread(f"OCR had low confidence, so values may remain, on pages: {listed(pages)}.")
 
 
 def _length(cover: Cover) -> float:

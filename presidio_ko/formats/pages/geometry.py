@@ -69,12 +69,15 @@ class PlacedText:
         """The edges and the turn of each line that the characters from `start` to `end` are on."""
         lines: list[tuple[Edges, int]] = []
         rows = zip(self.edges[start:end].tolist(), self.turns[start:end].tolist(), strict=True)
+        first = NOWHERE
         for (left, top, right, bottom), turn in rows:
             if np.isnan(left):
                 continue
             edges = (left, top, right, bottom)
-            if lines and lines[-1][1] == turn and _continues(lines[-1][0], edges, turn):
+            if lines and lines[-1][1] == turn and _continues(lines[-1][0], first, edges, turn):
                 edges = union(lines.pop()[0], edges)
+            else:
+                first = edges
             lines.append((edges, turn))
         return lines
 
@@ -114,8 +117,9 @@ def _gap(one: Edges, other: Edges, turn: int) -> tuple[float, float]:
     return gap, max(one[across + 2] - one[across], other[across + 2] - other[across])
 
 
-def _continues(line: Edges, following: Edges, turn: int) -> bool:
-    gap, height = _gap(line, following, turn)
+def _continues(line: Edges, first: Edges, following: Edges, turn: int) -> bool:
+    """A slanted line is cut into several boxes, since one would cover all around it."""
+    gap, height = _gap(line, following, turn)[0], _gap(first, following, turn)[1]
     across = 1 - turn % 2
     both = union(line, following)
     return (

@@ -47,6 +47,7 @@ class PageReader:
         self._shown = own if flat is None else flat
         self.size: tuple[float, float] = own.get_size()
         self.has_images = bool(objects_of(self._shown, raw.FPDF_PAGEOBJ_IMAGE))
+        self.has_files = any(each.kind == raw.FPDF_ANNOT_FILEATTACHMENT for each in annotations)
 
     def hide_images(self) -> None:
         """Leave the page's images out of all that follows."""

@@ -24,6 +24,7 @@ from presidio_ko.formats.pages.ocr import read_picture
 from presidio_ko.formats.pages.painting import paint
 from presidio_ko.formats.pages.tesseract import require_tesseract
 from presidio_ko.formats.pdf.annotations import wide_text
+from presidio_ko.formats.pdf.attachments import account_for_attachments
 from presidio_ko.formats.pdf.page_reader import Unread, page_reader
 from presidio_ko.formats.pdf.pdfium import Document, alone, opened
 from presidio_ko.formats.pdf.read_back import check_written
@@ -55,7 +56,7 @@ class PdfDocument(PagedDocument):
         """Read the source of `job`, as its options say."""
         self._data = limits.whole(job.source)
         self._drop_images = job.drop_images and job.same_format
-        sizes, blocks = [], []
+        sizes, blocks, with_files = [], [], []
         unread: defaultdict[Unread, list[int]] = defaultdict(list)
         with opened(self._data) as document:
             with alone():
@@ -65,8 +66,10 @@ class PdfDocument(PagedDocument):
                     sizes.append(page.size)
                     of_page, cause = page.read(number, job.editor.columns)
                 blocks += of_page
+                with_files += [number] * page.has_files
                 if cause:
                     unread[cause].append(number)
+            account_for_attachments(document, with_files, job)
             if job.ocr:
                 blocks += self._recognized(document, count, job)
         if not job.ocr:
@@ -123,19 +126,17 @@ def _report(unread: dict[Unread, list[int]], job: Job) -> None:
     for cause, pages in unread.items():
         message = f"{_NOT_READ[cause]}: {listed(pages)}."
         if not job.same_format:
-            job.editor.warn(message)
+            job.editor.unread(message)
         elif cause is Unread.PICTURES:
-            job.editor.warn(f"{message} They were kept. --ocr reads them.")
+            job.editor.unread(f"{message} They were kept. --ocr reads them.")
         else:
             raise InputError(f"{message} Values would stay in sight. Give --ocr.")
 
 
 def _off_the_pages(document: Document, job: Job) -> Iterator[Block]:
     """Properties and bookmarks. They are never written, but a scan must report what they hold."""
-    if attachments := document.count_attachments():
-        job.editor.warn(f"Attachments were not read, and are left out ({attachments}).")
     if document.get_formtype() in _XFA_FORMS:
-        job.editor.warn("Its XFA form data was not read, and is left out.")
+        job.editor.unread("Its XFA form data was not read, and is left out.")
     for key in _PROPERTIES:
         if text := wide_text(raw.FPDF_GetMetaText, document, key):
             column = job.editor.columns.of("작성자") if key == b"Author" else None

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from typing import IO, Any
 
-from PIL import Image, ImageOps, JpegImagePlugin, TiffImagePlugin
+from PIL import ExifTags, Image, ImageOps, ImageStat, JpegImagePlugin, TiffImagePlugin
 
 from presidio_ko._support import limits
 from presidio_ko.errors import InputError
@@ -18,6 +18,9 @@ from presidio_ko.formats.pages.tesseract import require_tesseract
 # Pillow knows many more, and hands some of them to other programs.
 _KINDS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 _JPEG_QUALITY = 92
+_DARKEST_LIGHT_LETTER = 170
+# For each level of opacity, whether the pixel is as good as transparent.
+_CLEAR = [255] * 16 + [0] * 240
 # The EXIF tags that people write: description, artist, copyright, and Windows' title, comment,
 # author, keywords and subject, which are UTF-16.
 _EXIF_TEXTS = (0x010E, 0x013B, 0x8298, 0x9C9B, 0x9C9C, 0x9C9D, 0x9C9E, 0x9C9F)
@@ -34,12 +37,14 @@ class Picture(PagedDocument):
         """Read `data` by OCR. `place` says where it is, if it is inside a document."""
         require_tesseract()
         self._data = data
+        # Office programs differ on whether they heed the orientation, so there it is left to them.
+        self._turns_upright = not place
         sizes: list[tuple[float, float]] = []
         blocks = []
         #: The pages that OCR read with low confidence.
         self.doubtful = []
         for number, page in enumerate(self._pages(), 1):
-            reading = read_picture(page)
+            reading = read_picture(_on_paper(page))
             sizes.append(page.size)
             blocks.append(Block(reading.text, number, (*place, "page", number, "line", 1)))
             if reading.is_doubtful:
@@ -51,7 +56,7 @@ class Picture(PagedDocument):
         super().__init__(sizes, blocks, editor)
 
     def image(self, page: int, longest_side: int = 1600) -> Image.Image:
-        image = _pixels(self._open(), page - 1).convert("RGB")
+        image = _on_paper(_pixels(self._open(), page - 1, self._turns_upright)).convert("RGB")
         image.thumbnail((longest_side, longest_side))
         return image
 
@@ -69,7 +74,7 @@ class Picture(PagedDocument):
             count = source.n_frames if isinstance(source, TiffImagePlugin.TiffImageFile) else 1
             limits.check_pages(count)
             for index in range(count):
-                yield _pixels(source, index)
+                yield _pixels(source, index, self._turns_upright)
 
     def _write_pages(self, target: IO[bytes], pages: list[PageEdits]) -> None:
         source = self._open()
@@ -107,13 +112,14 @@ def open_picture(job: Job) -> Picture:
     return picture
 
 
-def _pixels(source: Image.Image, index: int) -> Image.Image:
-    """A frame as it is shown, with no metadata but its resolution."""
+def _pixels(source: Image.Image, index: int, upright: bool) -> Image.Image:
+    """A frame with no metadata but its resolution, and its orientation unless made `upright`."""
     try:
         source.seek(index)
         if source.width * source.height > limits.MAX_PIXELS:
             raise limits.too_many_pixels()
-        image = ImageOps.exif_transpose(source)
+        image = ImageOps.exif_transpose(source) if upright else source.copy()
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     except InputError:
         raise
     except (OSError, ValueError, EOFError, SyntaxError):
@@ -121,14 +127,28 @@ def _pixels(source: Image.Image, index: int) -> Image.Image:
     if image.mode.startswith("I;16"):
         image = image.convert("I").point(lambda level: level / 257).convert("L")
     if image.has_transparency_data:
-        # A transparent pixel keeps a colour that OCR would not see, so it gets paper behind it.
-        paper = Image.new("RGBA", image.size, "white")
-        image = Image.alpha_composite(paper, image.convert("RGBA"))
-    if image.mode not in ("1", "L", "RGB"):
+        # A transparent pixel keeps a colour, which may be part of a letter that OCR does not see.
+        image = image.convert("RGBA")
+        image.paste((255, 255, 255, 0), mask=image.getchannel("A").point(_CLEAR))
+    if image.mode not in ("1", "L", "RGB", "RGBA"):
         image = image.convert("RGB")
     dpi = source.info.get("dpi")
     image.info = {"dpi": dpi} if dpi and min(dpi) > 1 else {}
+    if orientation != 1:
+        exif = Image.Exif()
+        exif[ExifTags.Base.Orientation] = orientation
+        image.info["exif"] = exif.tobytes()
     return image
+
+
+def _on_paper(image: Image.Image) -> Image.Image:
+    """`image` with its transparent parts filled: in white, or in black if its letters are light."""
+    if image.mode != "RGBA":
+        return image
+    opaque = ImageStat.Stat(image.convert("L"), image.getchannel("A"))
+    is_light = opaque.count[0] and opaque.extrema[0][0] > _DARKEST_LIGHT_LETTER
+    paper = Image.new("RGBA", image.size, "black" if is_light else "white")
+    return Image.alpha_composite(paper, image).convert("RGB")
 
 
 def _options(kind: str | None, image: Image.Image) -> dict[str, Any]:
