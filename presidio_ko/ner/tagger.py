@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Encoding, Tokenizer
 
+from presidio_ko._support.progress import note_progress
 from presidio_ko.errors import ModelError
 from presidio_ko.ner.label_names import entity_of_label
 from presidio_ko.ner.model_files import ModelSource, locate_model, read_model_files
@@ -69,6 +70,8 @@ class Tagger:
                     for w in section.windows
                 ]
                 found[section.text_index] += self._spans(section, np.concatenate(kept))
+            parts = (section.characters for section in sections)
+            note_progress("characters", sum(part.keep_end - part.keep_start for part in parts))
         return found
 
     def _groups_of_sections(self, texts: Sequence[str]) -> Iterator[list[_Section]]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from presidio_ko._support.progress import note_progress
 from presidio_ko.formats.pages.geometry import NOWHERE, Edges, PlacedText
 from presidio_ko.formats.pages.ocr_words import SURE, Line, Word, korean_lines, with_english
 from presidio_ko.formats.pages.preparing import on_white_paper, skew_of, without_rules
@@ -65,6 +66,7 @@ def read_picture(image: Image.Image, scale: float = 1.0) -> Reading:
             break
         best = max(best, _read(paper, quarter_turns), key=lambda each: each.sure_characters)
     is_doubtful = bool(best.lines) and best.confidence < LOWEST_CONFIDENCE
+    note_progress("pictures", 1)
     return Reading(_placed(best, image.size, scale), is_doubtful)
 
 
