@@ -1,8 +1,9 @@
 """What a field's name and the policy say about the values under it."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import lru_cache
 
 from presidio_ko.entities import ENTITIES
@@ -13,20 +14,43 @@ from presidio_ko.policy import Policy
 
 SEARCH_TOKEN_SUFFIX = "_search_token"
 _LONGEST_LABEL, _LONGEST_KEY = 64, 500
-# Keys that say nothing alone, as in {"phone": {"home": ...}}.
+# Keys that say nothing by themselves, so the key above them decides: {"phone": {"home": ...}}.
 _PART_OF_PARENT = re.compile(
     r"""(?i)number|num|no|value|full|first|middle|last|given|family|ko|en|home|work|office|primary
     |secondary|main|detail|road|jibun|line_?\d|city|district|year|month|day|date
-    |번호|값|한글|영문|한자|자택|집|상세|도로명|지번|앞자리|뒷자리|년|연도|월|일""",
+    |old|new|before|after|raw|formatted
+    |번호|값|한글|영문|한자|자택|집|상세|도로명|지번|앞자리|뒷자리|년|연도|월|일|변경[ ]?[전후]""",
     re.VERBOSE,
 )
-_NAMES_THE_VALUE = ("name", "key", "field", "label", "type", "항목", "항목명", "구분")
-_THE_VALUE = ("value", "val", "값", "내용")
+# A number under such a name identifies a person only in a table of people.
+_OWN_NUMBER = re.compile(
+    r"""(?i)(?:병원|원내|원무|외래|입원)?(?:등록|고유|식별|개인|진료|진찰권?|병원|원내|대상자|수진자
+    |수검자|연구대상자|피험자|교인|원아|수강생)(?:번호|no|id)
+    |reg(?:istration)?(?:no|num|number|id)|(?:pt|pat|unit|hosp(?:ital)?|subject)(?:no|id)|pid""",
+    re.VERBOSE,
+)
+_OF_A_PERSON = ("PERSON", "DATE_OF_BIRTH", "KR_RRN", "SENSITIVE_ATTRIBUTE", "AGE", ROLE)
+_NOT_A_LETTER = re.compile(r"[\W_]")
+
+
+class Scan(Enum):
+    """Which detectors read a text. Each kind is also searched for values found elsewhere."""
+
+    #: Text that a person wrote: the rules and the model.
+    TEXT = auto()
+    #: A value that a person entered but that is no language, such as a link: the rules.
+    RULES = auto()
+    #: Keys, ids and code that a program reads: only what a rule finds firmly.
+    FIRM = auto()
+    #: Sizes, fonts and other layout: no detector.
+    NONE = auto()
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    #: Put before a value when it is scanned, as context.
+    """How the values of one field are read."""
+
+    #: The field's name. It is put before a value as context when the value is scanned.
     label: str = ""
     entity: str | None = None
     #: 담당자 may be a team and `name` a product, so only what looks like a person's name is one.
@@ -36,40 +60,54 @@ class Column:
     rule: Rule | None = None
     keep: bool = False
     search_token: bool = False
-    #: 금액, 가입일: a plain amount or date here is what the name says.
+    #: The name says that a plain amount or date here is no personal data, as 금액 and 가입일 do.
     impersonal: bool = False
-    #: False for markup, which is only searched for values that were found elsewhere.
-    scanned: bool = True
+    scan: Scan = Scan.TEXT
+    #: The type was inferred from other fields, so a rule that knows the value has the last word.
+    inferred: bool = False
 
 
 AUTHOR = Column(entity="PERSON", bound=True)
 KEPT = Column(keep=True)
-MARKUP = Column(scanned=False)
+ENTERED = Column(scan=Scan.RULES)
+CODE = Column(scan=Scan.FIRM)
+MARKUP = Column(scan=Scan.NONE)
 
 
 class Columns:
+    """Gives the `Column` for a field's name, under one policy and one set of entity types."""
+
     def __init__(self, policy: Policy, entities: Collection[str]) -> None:
         self.policy, self._entities = policy, entities
         self._finds_figures = bool({"DATE_TIME", "SALARY"}.intersection(entities))
-        # Bounded, since a stream may use identifiers as keys.
+        # The caches are bounded, since a stream may use identifiers as keys.
         self.of = lru_cache(maxsize=4096)(self._of)
+        self._as_own_number = lru_cache(maxsize=256)(self._own_number)
 
     def names_a_field(self, text: str) -> bool:
         """Whether `text` would mean something as a header, whichever entities are switched on."""
-        return len(text) <= _LONGEST_LABEL and bool(self.policy.field(text) or kind_of(text))
+        return len(text) <= _LONGEST_LABEL and bool(
+            self.policy.field(text) or kind_of(text) or is_own_number(text)
+        )
 
-    def label_in(self, key: str, value: object) -> str | None:
-        """The field that an entry names for its neighbour, as in {"name": "휴대폰", "value": …}."""
-        if key.lower() in _NAMES_THE_VALUE and isinstance(value, str):
-            return value if self.names_a_field(value) else None
-        return None
+    def among(self, neighbours: Iterable[str], *path: str) -> Column:
+        """The column of `path`, given the names of the other fields of its table or record.
 
-    def of_entry(self, path: tuple[str, ...], label: str | None) -> Column:
-        """The column of a key, in an object where an earlier entry may have given a `label`."""
+        등록번호 beside 환자명 is a patient's number. Beside 도서명 it is a book's.
+        """
         column = self.of(*path)
-        if label and path[-1].lower() in _THE_VALUE and not (column.keep or column.entity):
-            return self.of(*path, label)
-        return column
+        if column.entity or column.keep or not is_own_number(path[-1]):
+            return column
+        is_personal = any(kind_of(name) in _OF_A_PERSON for name in neighbours)
+        return self._as_own_number(column) if is_personal else column
+
+    def _own_number(self, column: Column) -> Column:
+        if "GENERIC_ID" not in self._entities:
+            return column
+        search_token = self.policy.rule_for("GENERIC_ID").search_token
+        return replace(
+            column, entity="GENERIC_ID", scan=Scan.RULES, inferred=True, search_token=search_token
+        )
 
     def _of(self, *path: str) -> Column:
         """The column of a header, or of a key below its parent keys."""
@@ -101,5 +139,23 @@ class Columns:
         )
 
 
+@lru_cache(maxsize=4096)
+def _kind_of(name: str) -> str | None:
+    return kind_of_field(fold(name).strip())
+
+
 def kind_of(name: str) -> str | None:
-    return kind_of_field(fold(name).strip()) if len(name) <= _LONGEST_LABEL else None
+    """The entity type or other kind of field that `name` stands for, if any."""
+    return _kind_of(name) if len(name) <= _LONGEST_LABEL else None
+
+
+@lru_cache(maxsize=4096)
+def is_own_number(name: str) -> bool:
+    """Whether `name` is like 등록번호, which may number a person or a thing."""
+    return _OWN_NUMBER.fullmatch(_NOT_A_LETTER.sub("", fold(name[:_LONGEST_LABEL]))) is not None
+
+
+@lru_cache(maxsize=4096)
+def read_by(scan: Scan, column: Column) -> Column:
+    """`column`, with its values given to the detectors that `scan` names."""
+    return replace(column, scan=scan)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple
@@ -16,6 +16,23 @@ from presidio_ko.spans import Span
 Place = tuple[str | int, ...]
 
 
+@dataclass(eq=False)
+class Header:
+    """What the rows of one table share. A table without a header has one with no names."""
+
+    names: Mapping[int, str] = field(default_factory=dict)
+    #: The types of unnamed columns, by position, as the findings in them have shown.
+    inferred: dict[int, str] = field(default_factory=dict)
+
+
+class Neighbours(NamedTuple):
+    """Where a cell stands in its table."""
+
+    header: Header
+    row: Mapping[int, str]
+    position: int
+
+
 class Piece(NamedTuple):
     """A cell, a paragraph, an attribute or a stretch of plain text."""
 
@@ -24,6 +41,10 @@ class Piece(NamedTuple):
     column: Column | None = None
     #: For a stretch of a longer text: the characters before it. `place` then ends with its line.
     offset: int | None = None
+    #: For a table's cell: its row and header, which the model reads with it.
+    neighbours: Neighbours | None = None
+    #: For a part of a formula or of JSON inside a cell: the characters of the cell before it.
+    inset: int = 0
 
 
 class Edit(NamedTuple):

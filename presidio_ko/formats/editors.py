@@ -88,7 +88,7 @@ class Analyzer(_Detector):
         place = dict(zip(map(str, piece.place[::2]), piece.place[1::2], strict=True))
         if self.within:
             place = {"within": ", ".join(self.within), **place}
-        offset, position = piece.offset or 0, 0
+        offset, position = (piece.offset or 0) + piece.inset, 0
         for start, end, entity_type, score in spans:
             if piece.offset is not None:
                 place["line"] = int(place["line"]) + line_breaks(piece.text[position:start])

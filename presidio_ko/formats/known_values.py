@@ -2,12 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from presidio_ko.entities import describe
+from presidio_ko.formats import shapes
+from presidio_ko.formats.columns import AUTHOR, Scan
+from presidio_ko.formats.editing import Piece
 from presidio_ko.korean.folding import Folded, fold
 from presidio_ko.korean.words import is_mention
-from presidio_ko.spans import Span
+from presidio_ko.spans import Span, settle
 
 _SCORE = 0.6
 _LONGEST_VALUE = 200
@@ -15,6 +18,10 @@ _LONGEST_VALUE = 200
 _SHORTEST_NUMBER, _SHORTEST_CODE = 7, 5
 _SEPARATORS = re.compile(r"[-. ]")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]{2}")
+# In markup, a name spelled like "Title" or an id that equals a size is a coincidence.
+_MAY_BE_MARKUP = re.compile(r"[A-Za-z-]+\d{0,2}|\d{1,7}")
+#: The most values that are remembered. It bounds the memory that a very large workbook takes.
+MOST_VALUES = 500_000
 
 
 class KnownValues:
@@ -24,10 +31,35 @@ class KnownValues:
         self._entity_of: dict[str, str] = {}
         self._lengths: defaultdict[str, set[int]] = defaultdict(set)
 
+    def learn(self, pieces: Sequence[Piece], findings: Sequence[list[Span]]) -> None:
+        """Remember the values that `findings` mark in `pieces`."""
+        for piece, spans in zip(pieces, findings, strict=True):
+            for span in spans:
+                value = piece.text[span.start : span.end]
+                # A document's author is as often "user" or 관리자 as a person.
+                if piece.column is not AUTHOR or shapes.looks_like_a_name(value):
+                    self.add(value, span.entity_type)
+
+    def added_to(self, piece: Piece, spans: list[Span]) -> list[Span]:
+        """The findings `spans` of `piece`, with the known values that it holds besides."""
+        text, column = piece.text, piece.column
+        is_markup = column is not None and column.scan is Scan.NONE
+        found = {span[:2] for span in spans}
+        again = [
+            span
+            for span in self.find(text)
+            if span[:2] not in found
+            # Somebody's birthday is another person's first day at work.
+            and not (span.entity_type == "DATE_OF_BIRTH" and column and column.label)
+            and not (is_markup and _MAY_BE_MARKUP.fullmatch(text, span.start, span.end))
+        ]
+        return settle([*spans, *again], text) if again else spans
+
     def add(self, value: str, entity: str) -> None:
+        """Remember `value` as one of type `entity`, unless other text could equal it by chance."""
         if describe(entity).opt_in and entity != "ORGANIZATION":
             return  # a rank or an age in another place is no trace of this one
-        if len(value) > _LONGEST_VALUE:
+        if len(value) > _LONGEST_VALUE or len(self._entity_of) >= MOST_VALUES:
             return
         value = value if value.isascii() else fold(value)
         bare = _SEPARATORS.sub("", value)
@@ -37,6 +69,7 @@ class KnownValues:
                 self._lengths[form[:2]].add(len(form))
 
     def find(self, text: str) -> Iterator[Span]:
+        """Each place where a known value stands in `text` as a word of its own."""
         if not self._entity_of:
             return
         folded = Folded(text)

@@ -1,12 +1,14 @@
 """Findings in pieces: from the column where it says enough, from the pipeline everywhere else."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from presidio_ko.formats import shapes
-from presidio_ko.formats.columns import AUTHOR, MARKUP, Column
+from presidio_ko.formats.column_inference import inferred_findings
+from presidio_ko.formats.columns import AUTHOR, Column
 from presidio_ko.formats.editing import Piece
 from presidio_ko.formats.known_values import KnownValues
+from presidio_ko.formats.scanning import scan
 from presidio_ko.korean.folding import Folded
 from presidio_ko.pipeline.core import Pipeline
 from presidio_ko.pipeline.issued_tokens import blanked, find_issued_tokens, outside
@@ -20,12 +22,10 @@ _AMOUNT_OR_DATE = re.compile(
     r"-?(?:\d{1,8}|\d{1,3}(?:,\d{3})+)(?:\.\d{1,2})?"
     r"|(?:\d{4}[-./년] ?\d\d?[-./월] ?\d\d?[.일]?|\d\d?[-./]\d\d?[-./]\d{4})(?:[ T][\d:]{5,8})?"
 )
-# A name that is spelled like "Title" or "center", or an id that equals a size, is a coincidence.
-_MAY_BE_MARKUP = re.compile(r"[A-Za-z-]+\d{0,2}|\d{1,7}")
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
 def find_in_pieces(pipeline: Pipeline, pieces: Sequence[Piece]) -> list[list[Span]]:
+    """The findings of each of `pieces`. A value found in one is looked for in the others."""
     # A token of this vault in a typed column is no value, so a second run changes nothing.
     tokens = find_issued_tokens([piece.text for piece in pieces], pipeline.vault)
     if not any(tokens):
@@ -36,6 +36,8 @@ def find_in_pieces(pipeline: Pipeline, pieces: Sequence[Piece]) -> list[list[Spa
 
 
 def _find(pipeline: Pipeline, pieces: Sequence[Piece]) -> list[list[Span]]:
+    if "PERSON" not in pipeline.entities:
+        pieces = [each._replace(column=None) if each.column is AUTHOR else each for each in pieces]
     findings: list[list[Span]] = []
     undecided = []
     for index, piece in enumerate(pieces):
@@ -43,12 +45,21 @@ def _find(pipeline: Pipeline, pieces: Sequence[Piece]) -> list[list[Span]]:
         findings.append(decided or [])
         if decided is None:
             undecided.append(index)
-    for index, spans in zip(
-        undecided, _scan(pipeline, [pieces[i] for i in undecided]), strict=True
-    ):
+    if not undecided:
+        return findings
+    for index, spans in zip(undecided, scan(pipeline, [pieces[i] for i in undecided]), strict=True):
+        text, column = pieces[index].text, pieces[index].column
+        if column and column.entity:
+            spans = _with_likely_values(pipeline, text, column, spans)
         findings[index] = spans
-    if undecided and len(pieces) > 1:
-        _add_repeated_values(pieces, findings, undecided)
+    for index, span in inferred_findings(pieces, findings):
+        if not pipeline.screening.leaves(pieces[index].text.strip(), span.entity_type):
+            findings[index] = settle([*findings[index], span], pieces[index].text)
+    if len(pieces) > 1:
+        known_values = KnownValues()
+        known_values.learn(pieces, findings)
+        for index in undecided:
+            findings[index] = known_values.added_to(pieces[index], findings[index])
     return findings
 
 
@@ -62,6 +73,8 @@ def _by_column(pipeline: Pipeline, text: str, column: Column) -> list[Span] | No
         return [] if not pipeline.screening.adds_findings and harmless.fullmatch(value) else None
     if shapes.is_blank(value, column.entity) or pipeline.screening.leaves(value, column.entity):
         return []
+    if column.inferred:
+        return None
     if column.doubtful:
         whole = shapes.looks_like_a_name(value)
     else:
@@ -70,29 +83,6 @@ def _by_column(pipeline: Pipeline, text: str, column: Column) -> list[Span] | No
         return None
     start = text.index(value)
     return [Span(start, start + len(value), column.entity, _TYPED_SCORE)]
-
-
-def _scan(pipeline: Pipeline, pieces: list[Piece]) -> Iterator[list[Span]]:
-    labelled = [_labelled(piece) for piece in pieces]
-    distinct = list(dict.fromkeys(filter(None, labelled)))
-    scanned = dict(zip(distinct, pipeline.analyze_many(distinct), strict=True))
-    for piece, text in zip(pieces, labelled, strict=True):
-        shift = len(text) - len(piece.text)
-        spans = [
-            span._replace(start=max(0, span.start - shift), end=span.end - shift)
-            for span in scanned.get(text, ())
-            if span.end > shift
-        ]
-        if piece.column and piece.column.entity:
-            spans = _with_likely_values(pipeline, piece.text, piece.column, spans)
-        yield spans
-
-
-def _labelled(piece: Piece) -> str:
-    column = piece.column or _NO_COLUMN
-    if not column.scanned or not _LETTER_OR_DIGIT.search(piece.text):
-        return ""
-    return f"{column.label}: {piece.text}" if column.label else piece.text
 
 
 def _with_likely_values(
@@ -121,28 +111,3 @@ def _with_likely_values(
             if exposed and plausible and not pipeline.screening.leaves(value, column.entity):
                 likely.append(Span(start, end, column.entity, _LIKELY_SCORE))
     return settle([*found, *likely], text) if likely else found
-
-
-def _add_repeated_values(
-    pieces: Sequence[Piece], findings: list[list[Span]], open_: list[int]
-) -> None:
-    known_values = KnownValues()
-    for piece, spans in zip(pieces, findings, strict=True):
-        for span in spans:
-            value = piece.text[span.start : span.end]
-            # An author is as often "user" or 관리자.
-            if piece.column is not AUTHOR or shapes.looks_like_a_name(value):
-                known_values.add(value, span.entity_type)
-    for index in open_:
-        text, _, column, _ = pieces[index]
-        again = [
-            span
-            for span in known_values.find(text)
-            # Somebody's birthday is another person's first day at work.
-            if not (span.entity_type == "DATE_OF_BIRTH" and column and column.label)
-            and not (column is MARKUP and _MAY_BE_MARKUP.fullmatch(text, span.start, span.end))
-        ]
-        if again:
-            known = {span[:2] for span in findings[index]}
-            new = [span for span in again if span[:2] not in known]
-            findings[index] = settle([*findings[index], *new], text)

@@ -1,7 +1,7 @@
 """Records as Python holds them: dicts of values, lists and further dicts."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Number
 from typing import Any
 from uuid import UUID
@@ -9,55 +9,49 @@ from uuid import UUID
 from presidio_ko._support import limits
 from presidio_ko._support.batching import batches
 from presidio_ko.errors import InputError
-from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Columns
+from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX
 from presidio_ko.formats.editing import Edit, Numbering, Piece, edited, search_tokens
 from presidio_ko.formats.editors import Anonymizer
-from presidio_ko.formats.tables import key_column
+from presidio_ko.formats.embedded import edit_pieces
+from presidio_ko.formats.trees import Leaf, TreeReader
 from presidio_ko.pipeline.core import Pipeline
 
 _SCALARS = (str, Number, datetime.date, datetime.time, datetime.timedelta, UUID)
 # By name, so that numpy's truth values and pandas's missing ones need neither library.
 _WITHOUT_TEXT = ("bool", "bool_", "NAType", "NaTType")
-_Path = tuple[str, ...]
 
 
 def anonymize_records(
     pipeline: Pipeline, records: Iterable[Mapping[str, Any]]
 ) -> Iterator[dict[str, Any]]:
+    """Yield a copy of each of `records` with its values replaced by `pipeline`, lazily."""
     editor = Anonymizer(pipeline)
-    read = (_read(record, editor.columns) for record in records)
+    reader = TreeReader(editor.columns, _text)
+    read = (_read(record, reader.leaves) for record in records)
     for batch in batches(read, lambda each: sum(len(piece.text) for piece in each[1])):
         pieces = [piece for _, of_record in batch for piece in of_record]
-        outcomes = zip(pieces, editor.edit(pieces), strict=True)
+        outcomes = zip(pieces, edit_pieces(editor, pieces), strict=True)
         yield from [_rebuilt(copy, outcomes)[0] for copy, _ in batch]
 
 
-def _read(record: object, columns: Columns) -> tuple[Any, list[Piece]]:
+def _read(record: object, read: Callable[[list[Any]], Iterator[Leaf]]) -> tuple[Any, list[Piece]]:
     if not isinstance(record, Mapping):
         raise InputError(
             f"A record must be a dict, not {type(record).__name__}. Give a list of dicts."
         )
-    pieces: list[Piece] = []
-
     # A copy, since the caller may fill the same dict again before the batch is done.
-    def copied(value: Any, path: _Path, depth: int, label: str | None = None) -> Any:
-        limits.check_nesting(depth)
-        if isinstance(value, Mapping):
-            copy, label = {}, None
-            for key, item in value.items():
-                name = _text(key)
-                pieces.append(Piece(name, (), key_column(name, path, columns)))
-                copy[key] = copied(item, (*path, name), depth + 1, label)
-                label = label or columns.label_in(name, item)
-            return copy
-        if isinstance(value, list | tuple):
-            items = [copied(item, path, depth + 1) for item in value]
-            return items if isinstance(value, list) else tuple(items)
-        column = columns.of_entry(path, label)
-        pieces.append(Piece("" if column.keep else _text(value), (), column))
-        return value
+    copy = _copied(record, 0)
+    return copy, [Piece(text, (), column, None, beside) for text, column, beside in read([copy])]
 
-    return copied(record, (), 0), pieces
+
+def _copied(value: Any, depth: int) -> Any:
+    limits.check_nesting(depth)
+    if isinstance(value, Mapping):
+        return {key: _copied(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        items = [_copied(item, depth + 1) for item in value]
+        return items if isinstance(value, list) else tuple(items)
+    return value
 
 
 def _text(value: object) -> str:

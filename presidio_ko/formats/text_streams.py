@@ -10,6 +10,7 @@ from presidio_ko._support import limits
 from presidio_ko._support.text_files import decoded
 from presidio_ko.errors import ConfigurationError, InputError
 from presidio_ko.formats.editing import Job
+from presidio_ko.formats.legibility import LegibilityCheck, refuse_encoded_mail
 
 _MARK = "\ufeff"
 _HEAD = 4096
@@ -17,6 +18,7 @@ _NAME_IT = "If it is text, name its encoding with --encoding."
 
 
 def checked_encoding(name: str) -> str:
+    """Python's own name for the encoding `name`, which must be a text encoding."""
     try:
         "".encode(name)
     except LookupError:
@@ -26,18 +28,25 @@ def checked_encoding(name: str) -> str:
 
 @contextmanager
 def text_streams(job: Job) -> Iterator[tuple[IO[str], Callable[[str], object]]]:
-    """A reader of the source, past its mark and with line ends as they are, and a `write`."""
+    """A reader of the source of `job`, and a function that writes text to its target.
+
+    The reader is past the byte order mark, which is already written, and keeps line ends.
+    """
     encoding = _without_mark(checked_encoding(job.encoding or _detect(job.source)), job.source)
     reader = io.TextIOWrapper(cast(io.BufferedReader, job.source), encoding, newline="")
     encode = codecs.getincrementalencoder(encoding)().encode
+    check = LegibilityCheck(job.editor, encoding)
 
     def write(text: str) -> None:
-        job.target.write(encode(text))
+        data = encode(text)
+        check.read(text, data)
+        job.target.write(data)
 
     try:
         head = reader.read(_HEAD)
         if head.count("\0") * 100 > len(head) or head.startswith("%PDF-"):
             raise InputError(f"It holds binary data, or UTF-16 without a mark. {_NAME_IT}")
+        refuse_encoded_mail(head)
         reader.seek(0)
         if head.startswith(_MARK):
             write(reader.read(1))
@@ -53,6 +62,7 @@ def text_streams(job: Job) -> Iterator[tuple[IO[str], Callable[[str], object]]]:
 
 
 def lines(reader: IO[str]) -> Iterator[str]:
+    """The lines of `reader` with their ends. A line past the limit is refused."""
     while line := reader.readline(limits.MAX_RECORD_CHARACTERS + 1):
         if len(line) > limits.MAX_RECORD_CHARACTERS:
             raise InputError(

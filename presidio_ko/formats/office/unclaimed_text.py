@@ -14,7 +14,7 @@ from presidio_ko.errors import InputError
 from presidio_ko.formats.columns import AUTHOR, MARKUP, Column, Columns
 from presidio_ko.formats.editing import Edit, edited
 from presidio_ko.formats.office.passages import Passage, Segment, xml_safe
-from presidio_ko.formats.tables import heading_column
+from presidio_ko.formats.table_labels import heading_column
 
 _KNOWN_NAMESPACE = re.compile(
     r"""\{(?:http://(?:schemas\.openxmlformats\.org|schemas\.microsoft\.com/office(?!/infopath)

@@ -17,7 +17,8 @@ from presidio_ko.formats.office.passages import Passage, Segment, edit_passages,
 from presidio_ko.formats.office.unclaimed_text import sweep
 from presidio_ko.formats.office.xlsx_cells import Cells, set_text, text_runs
 from presidio_ko.formats.office.xlsx_formulas import FORMULA_TAGS, Formulas
-from presidio_ko.formats.tables import heading_column, read_table
+from presidio_ko.formats.table_labels import heading_column
+from presidio_ko.formats.tables import read_table
 
 _PAGE_TEXTS = [f"{{*}}{p}{end}" for p in ("odd", "even", "first") for end in ("Header", "Footer")]
 _PAGE_CODE = re.compile(r'(&"[^"]*"|&\d{1,3}|&K[0-9A-Fa-f+-]{6}|&.)')

@@ -1,0 +1,310 @@
+"""The field that each key and value of nested data belongs to, in any layout of a table.
+
+JSON files and Python records share this walk. It knows records, tables stored by column, lists of
+rows with the header first or beside them, name-and-value entries, and the wrappers of databases.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from presidio_ko._support import limits
+from presidio_ko.formats import program_values, shapes
+from presidio_ko.formats.columns import KEPT, Column, Columns, kind_of
+from presidio_ko.formats.editing import Neighbours
+from presidio_ko.formats.table_labels import heading_column
+from presidio_ko.formats.tables import read_table
+
+_Path = tuple[str, ...]
+
+# MongoDB's {"$date": ...}, DynamoDB's {"S": ...}, Firestore's and Avro's types, XML's text nodes.
+_WRAPPER = re.compile(
+    r"""\$[A-Za-z]+ | [SNBLM] | [SNB]S | [fvc] | [_@\#](?:text|value|cdata|seconds) | _
+    | (?:string|integer|int|double|long|number|timestamp|date|array|map|bytes)_?(?i:values?)
+    | string | int | long | double | values | String | Int(?:32|64) | Time""",
+    re.VERBOSE,
+)
+# The index of a data frame, or the key that an export gives to a column without a name.
+_POSITION = re.compile(
+    r"(?i:(?:unnamed: ?|col(?:umn)?[ _]?|field[ _]?|row[ _]?|_?c|_)?\d+|__EMPTY(?:_\d+)?)|[A-Z]"
+)
+_NAMES_A_FIELD = re.compile(
+    r"(?i)(?:field|column|col|attr(?:ibute)?|param)?_?(?:name|key|id|label)"
+    r"|field|column|attribute|property|type|title|question|k|항목명?|필드명?|구분|질문|문항"
+)
+_HOLDS_ITS_VALUE = re.compile(
+    r"(?i)(?:field|string|attr(?:ibute)?|param|old|new)?_?(?:values?|val)"
+    r"|v|answer|response|data|값|입력값|내용|답변|응답"
+)
+_HOLDS_CELLS = ("f", "c", "row", "cells")
+_LABELS_ROWS = ("index", "rownames", "row_names")
+# A value of one of these types cannot be mistaken for a balance or a date of joining.
+_TOLD_BY_SHAPE = ("DATE_OF_BIRTH", "KR_RRN", "KR_FRN", "PHONE_NUMBER", "KR_POSTAL_CODE")
+
+
+class Entries(list[tuple[str, Any]]):
+    """The keys and values of a JSON object, in which a key may be repeated."""
+
+
+class Leaf(NamedTuple):
+    """A key, or a value that is no container, with how it is read."""
+
+    text: str
+    column: Column | None
+    neighbours: Neighbours | None = None
+
+
+class _Headings(NamedTuple):
+    """Field names that stand beside the data, as `columns` and `index` do in pandas' split form."""
+
+    across: Sequence[Sequence[str]] = ()
+    down: Sequence[Sequence[str]] = ()
+
+
+_NO_HEADINGS = _Headings()
+
+
+class TreeReader:
+    """Yields one `Leaf` for each key and each scalar value, in the order in which they stand.
+
+    Args:
+        columns: Says what a field's name means.
+        text_of: Gives the text of a key or a scalar value.
+    """
+
+    def __init__(self, columns: Columns, text_of: Callable[[Any], str]) -> None:
+        self._columns, self._text_of = columns, text_of
+
+    def leaves(self, values: Iterable[Any]) -> Iterator[Leaf]:
+        """The leaves of a series of values, which may be the rows of one table. It is lazy."""
+        return self._items(values, (), None, 0)
+
+    def _value(
+        self,
+        value: Any,
+        path: _Path,
+        column: Column | None,
+        depth: int,
+        headings: _Headings = _NO_HEADINGS,
+    ) -> Iterator[Leaf]:
+        limits.check_nesting(depth)
+        if (entries := _entries(value)) is not None:
+            yield from self._object(entries, path, column, depth)
+        elif isinstance(value, list | tuple):
+            yield from self._list(value, path, column, depth, headings)
+        else:
+            yield self._scalar(value, path, column)
+
+    def _scalar(self, value: Any, path: _Path, column: Column | None) -> Leaf:
+        if column and column.keep:
+            return Leaf("", column)
+        text = self._text_of(value)
+        return Leaf(text, program_values.value_column(text, path[-1] if path else "", column))
+
+    def _object(
+        self, entries: Sequence[tuple[Any, Any]], path: _Path, column: Column | None, depth: int
+    ) -> Iterator[Leaf]:
+        keys = [self._text_of(key) for key, _ in entries]
+        label, headings = self._label(keys, entries), self._headings(keys, entries)
+        in_frame = _is_frame(entries)
+        siblings = program_values.Siblings(keys, path[-1] if path else "")
+        for key, (_, value) in zip(keys, entries, strict=True):
+            is_record = _entries(value) is not None
+            own_key = KEPT if column and column.keep else heading_column(key)
+            yield Leaf(key, own_key or siblings.key_column(key, is_record))
+            if label and _HOLDS_ITS_VALUE.fullmatch(key) and not self._is_set(*path, key):
+                below, own = (*path, key, label), self._columns.of(*path, key, label)
+            elif self._belongs_to_parent(key, value, path, column):
+                below, own = path, column or self._columns.of(*path)
+            else:
+                below = (*path, key)
+                own = siblings.value_column(key, value, self._columns.among(keys, *below))
+            if in_frame and own.entity:
+                yield from self._frame_column(_entries(value) or (), below, own, depth + 1)
+            else:
+                yield from self._value(value, below, own, depth + 1, headings)
+
+    def _frame_column(
+        self, entries: Sequence[tuple[Any, Any]], path: _Path, column: Column, depth: int
+    ) -> Iterator[Leaf]:
+        """One column of a data frame. Its keys are the frame's index, whatever they look like."""
+        keys = [self._text_of(key) for key, _ in entries]
+        siblings = program_values.Siblings(keys, path[-1])
+        for key, (_, value) in zip(keys, entries, strict=True):
+            yield Leaf(key, siblings.key_column(key, is_record=False))
+            yield from self._value(value, path, column, depth + 1)
+
+    def _is_set(self, *path: str) -> bool:
+        column = self._columns.of(*path)
+        return column.keep or column.entity is not None
+
+    def _belongs_to_parent(self, key: str, value: Any, path: _Path, column: Column | None) -> bool:
+        """Whether the value under `key` is a value of the field above it."""
+        if not path or self._columns.policy.field(key) or (kind_of(key) and key[0] not in "$_"):
+            return False
+        if _WRAPPER.fullmatch(key) or _POSITION.fullmatch(key):
+            return not self._columns.policy.field(".".join((*path, key)))
+        return (
+            column is not None
+            and column.entity in _TOLD_BY_SHAPE
+            and isinstance(value, str | int)
+            and not program_values.describes_a_field(key)
+            and not self._is_set(*path, key)
+            and shapes.is_unmistakable(str(value), column.entity)
+        )
+
+    def _label(self, keys: list[str], entries: Sequence[tuple[Any, Any]]) -> str | None:
+        """The field that one entry names for another, as in {"name": "휴대폰", "value": ...}."""
+        if not any(map(_HOLDS_ITS_VALUE.fullmatch, keys)):
+            return None
+        for key, (_, value) in zip(keys, entries, strict=True):
+            is_name = isinstance(value, str) and _NAMES_A_FIELD.fullmatch(key)
+            if is_name and self._columns.names_a_field(value):
+                return str(value)
+        return None
+
+    def _headings(self, keys: list[str], entries: Sequence[tuple[Any, Any]]) -> _Headings:
+        across, down = [], []
+        for key, (_, value) in zip(keys, entries, strict=True):
+            # A schema may hold the list of fields one level down.
+            inner = [item for _, item in _entries(value) or ()] or [value]
+            for names in map(_field_names, inner):
+                if names and self._is_header(key, names):
+                    (down if key in _LABELS_ROWS else across).append(names)
+        return _Headings(across, down) if across or down else _NO_HEADINGS
+
+    def _is_header(self, key: str, names: Sequence[str]) -> bool:
+        return not self._is_set(key) and any(map(self._columns.names_a_field, names))
+
+    def _list(
+        self,
+        items: Sequence[Any],
+        path: _Path,
+        column: Column | None,
+        depth: int,
+        headings: _Headings,
+    ) -> Iterator[Leaf]:
+        if column and (column.keep or (column.entity and not column.doubtful)):
+            for item in items:
+                yield from self._value(item, path, column, depth + 1)
+            return
+        own_names = _field_names(items)
+        if own_names and own_names in (*headings.across, *headings.down):
+            for item in items:
+                if isinstance(item, str):
+                    yield Leaf(item, heading_column(item) or program_values.name_column(item))
+                else:
+                    yield from self._value(item, path, column, depth + 1)
+            return
+        first_row = self._cells(items[0]) if items else None
+        if first_row is not None and (names := _fitting(headings.across, len(first_row))):
+            for row in items:
+                yield from self._row(row, path, depth + 1, names)
+        elif names := _fitting((*headings.down, *headings.across), len(items)):
+            yield from self._row(items, path, depth, names)
+        else:
+            yield from self._items(items, path, column, depth + 1)
+
+    def _row(self, row: Any, path: _Path, depth: int, names: Sequence[str]) -> Iterator[Leaf]:
+        """A row whose field names stand elsewhere."""
+        cells = row if _is_list(row) else self._cells(row)
+        if cells is None:
+            yield from self._value(row, path, None, depth)
+            return
+        keys = _cell_keys(row)
+        for at, cell in enumerate(cells):
+            yield from keys.get(at, ())
+            below = (*path, names[at]) if at < len(names) else path
+            own = self._columns.among(names, *below) if below else None
+            yield from self._value(cell, below, own, depth + 1)
+
+    def _items(
+        self, items: Iterable[Any], path: _Path, column: Column | None, depth: int
+    ) -> Iterator[Leaf]:
+        """Items with no names beside them. Rows that follow one another are read as a grid."""
+        for are_rows, group in groupby(items, lambda item: bool(self._cells(item))):
+            if not are_rows:
+                for item in group:
+                    yield from self._value(item, path, column, depth)
+                continue
+            for each in read_table(((row, self._texts(row)) for row in group), self._columns):
+                keys = _cell_keys(each.row)
+                for at, cell in enumerate(self._cells(each.row) or ()):
+                    yield from keys.get(at, ())
+                    own = each.columns.get(at) or column
+                    if at in each.cells:
+                        yield self._scalar(cell, (), own)._replace(neighbours=each.neighbours(at))
+                    else:
+                        yield from self._value(cell, path, own, depth + 1)
+
+    def _cells(self, row: Any) -> Sequence[Any] | None:
+        """The cells of a list, of {"f": [...]} or of {"A": ..., "B": ...}. None if it is no row."""
+        if _is_list(row):
+            return None if row and all(map(_is_list, row)) else list(row)
+        entries = _entries(row) or ()
+        if len(entries) == 1 and entries[0][0] in _HOLDS_CELLS and _is_list(entries[0][1]):
+            cells = list(entries[0][1])
+        elif len(entries) > 1 and all(_POSITION.fullmatch(str(key)) for key, _ in entries):
+            cells = [value for _, value in entries]
+        else:
+            return None
+        is_bound = any(self._columns.policy.field(str(key)) for key, _ in entries)
+        return None if is_bound or not cells else cells
+
+    def _texts(self, row: Any) -> dict[int, str]:
+        texts = (
+            (at, self._text_of(cell))
+            for at, cell in enumerate(self._cells(row) or ())
+            if not isinstance(cell, Mapping | list | tuple)
+        )
+        return {at: text for at, text in texts if text.strip()}
+
+
+def _entries(value: Any) -> Sequence[tuple[Any, Any]] | None:
+    if isinstance(value, Entries):
+        return value
+    return list(value.items()) if isinstance(value, Mapping) else None
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, list | tuple) and not isinstance(value, Entries)
+
+
+def _cell_keys(row: Any) -> dict[int, list[Leaf]]:
+    """The keys of a row that is an object, each by the position of the cell that follows it."""
+    keys = (str(key) for key, _ in _entries(row) or ())
+    return {at: [Leaf(key, program_values.name_column(key))] for at, key in enumerate(keys)}
+
+
+def _field_names(value: Any) -> list[str] | None:
+    """The names in ["성명", ...] or in [{"name": "성명", ...}, ...]. None for anything else."""
+    if not _is_list(value):
+        return None
+    names = []
+    for item in value:
+        entries = _entries(item)
+        if entries is not None:
+            if any(_HOLDS_ITS_VALUE.fullmatch(str(key)) for key, _ in entries):
+                return None
+            named = {str(key).lower(): name for key, name in entries if isinstance(name, str)}
+            keys = ("name", "label", "title", "field", "header", "key", "id")
+            item = next((named[key] for key in keys if key in named), None)
+        if not isinstance(item, str):
+            return None
+        names.append(item)
+    return names
+
+
+def _fitting(headings: Iterable[Sequence[str]], length: int) -> Sequence[str] | None:
+    return next((names for names in headings if len(names) == length), None)
+
+
+def _is_frame(entries: Sequence[tuple[Any, Any]]) -> bool:
+    """Whether the values are columns of one table: objects with the same keys, none a field."""
+    if len(entries) < 2 or not (first := _entries(entries[0][1])):
+        return False
+    index = [key for key, _ in first]
+    return all([key for key, _ in _entries(value) or ()] == index for _, value in entries) and (
+        not any(kind_of(str(key)) or program_values.describes_a_field(str(key)) for key in index)
+    )
