@@ -7,6 +7,7 @@ net under the scan of a cell that holds something more, or something else.
 import re
 from collections.abc import Iterator
 
+from presidio_ko.korean.check_boxes import is_row_of_choices
 from presidio_ko.korean.name_shapes import is_surely_name, may_be_name
 from presidio_ko.korean.surnames import COMPOUND_SURNAME
 from presidio_ko.korean.titles import CLEAR_TITLE
@@ -99,7 +100,7 @@ def is_blank(value: str, entity: str) -> bool:
     """Whether `value` only says that there is none, or that it was taken out."""
     if entity == "SECRET" and _MAY_BE_A_PASSWORD.fullmatch(value):
         return False
-    return _BLANK.fullmatch(value) is not None
+    return _BLANK.fullmatch(value) is not None or is_row_of_choices(value)
 
 
 def is_whole_value(value: str, entity: str) -> bool:

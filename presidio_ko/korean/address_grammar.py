@@ -66,7 +66,8 @@ _BUILDING = rf"""{_NO_PARTICLE}[가-힣A-Za-z0-9&]{{0,16}}{_BUILDING_ENDING}
     (?:[ ]?[0-9]{{1,2}}(?:차|단지))?"""
 
 #: An address up to its street number or, if it has none, up to where `DETAILS` give the home.
-ADDRESS = rf"""(?:{_REGION}[ ]{{0,2}}|(?<![가-힣A-Za-z0-9])(?=[가-힣]))
+ADDRESS = rf"""(?:{_REGION}(?:(?<=[시군구])[ ]?\r?\n)?[ ]{{0,2}}
+    |(?<![가-힣A-Za-z0-9])(?=[가-힣]))
 (?:{_STREET}
   | (?P<home>(?:{_NEIGHBOURHOOD}[ ]?)?(?:{_BUILDING}[ ]?)?)(?=[A-Z0-9]{{1,4}}동[ ]?[0-9]{{1,4}}호)
   | {_NEIGHBOURHOOD}(?=[ ][가-힣A-Za-z0-9]{{2,16}}[ ][A-Z0-9]{{1,4}}[동호](?![선점]))
@@ -81,18 +82,32 @@ DETAILS = rf"""(?:,?[ ]{{0,2}}(?:{_UNIT}
   | {_BUILDING}
   | (?<=[0-9지][ ]){_NO_PARTICLE}{_NOT_A_NAME}[가-힣A-Za-z]{{2,10}}{_ENDS_AS_NOUN}
     [ ]{_BUILDING_ENDING}{_WORD_ENDS}
-  | (?<=,)\r?\n[ ]{{0,12}}{_UNIT}
+  | (?:(?<=,)|(?=\s{{1,14}}[0-9]{{1,4}}동[ ]?[0-9]{{1,4}}호))\r?\n[ ]{{0,12}}{_UNIT}
   | \([^()\n]{{1,30}}\),?[ ]?{_UNIT}
   | \([가-힣]{{1,6}}[0-9]?[동리가](?:[0-9]가)?(?:[, 0-9][^()\n]{{1,30}})?\)
   | \([가-힣A-Za-z0-9 ]{{0,30}}(?:{_BUILDING_ENDING}|[0-9][동호층])\)
 )){{0,6}}"""
 
 #: 12, Saesol-ro 3-gil, Mapo-gu, Seoul
-ROMANIZED = r"""(?<![0-9-])[0-9]{1,5}(?:-[0-9]{1,4})?,?[ ][A-Z][a-z]{1,24}[ ]?[0-9]{0,3}
-    -(?:daero|ro|gil)(?:[ ][0-9]{1,4}[a-z]{0,4}-gil)?
-    (?:,?[ ][A-Z][a-z]{1,24}-(?:dong|eup|myeon|gun|gu|si|do)\b){0,4}
-    (?:,?[ ](?:Seoul|Busan|Daegu|Incheon|Gwangju|Daejeon|Ulsan|Sejong))?"""
+ROMANIZED = r"""(?=[0-9AaUuRrSsBb\#])(?<![0-9-])
+    (?:(?:(?i:apt\.?|unit|room|suite|bldg\.?)[ ]|\#|(?=[0-9-]{1,9}(?:F|-dong|-ho|,)))
+       [0-9]{1,4}(?:-[0-9]{1,4})?(?:F|-dong|-ho)?,?[ ]){0,2}
+    (?i:[0-9]{1,5}(?:-[0-9]{1,4})?,?[ ][a-z]{2,25}[ ]?[0-9]{0,3}
+      -(?:daero|ro|gil)(?![a-z])(?:[ ][0-9]{1,4}[a-z]{0,4}-gil)?
+      (?:,?[ ][a-z]{2,25}-(?:dong|eup|myeon|gun|gu|si|do)(?![a-z])){0,4}
+      (?:,?[ ](?:Seoul|Busan|Daegu|Incheon|Gwangju|Daejeon|Ulsan|Sejong))?
+      (?:,?[ ][0-6][0-9]{4}(?![0-9]))?(?:,[ ](?:Republic[ ]of[ ]|South[ ])?Korea)?)"""
 
 #: A province and its divisions with no street, as the value of an address field.
 PLACE = rf"""{_PROVINCE}(?:[ ][가-힣]{{1,5}}[시군구](?![가-힣])){{1,2}}
     (?:[ ][가-힣0-9]{{1,6}}[읍면동리](?![가-힣])){{0,2}}"""
+
+_SAID = "[일이삼사오육칠팔구]?[십백천][일이삼사오육칠팔구십백]{0,5}"
+_SAID_HOME = f"(?:{_SAID}|[일이삼사오육칠팔구가나다])[ ]?동[ ]?{_SAID}[ ]?호"
+#: An address whose numbers are said in words: 역삼동 래미안 백이동 천삼백사호.
+SPOKEN = rf"""(?<![가-힣])(?:
+    {_REGION}[ ]{_NEIGHBOURHOOD}[ ]{_SAID}(?:[ ]?번지)?
+    (?:(?:[ ][가-힣]{{2,12}})?[ ](?:{_SAID_HOME}|{_SAID}[ ]?호)|{_WORD_ENDS})
+  | (?:{_PROVINCE}[ ])?(?:{_LISTED_DISTRICT}[ ]){{0,2}}
+    (?:[가-힣]{{2,4}}동[ ](?:[가-힣]{{2,12}}[ ])?|(?:[가-힣]{{0,8}}{_BRAND}|{_BUILDING})[ ])?
+    {_SAID_HOME})"""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from presidio_ko.entities import Spelling, describe
-from presidio_ko.korean.folding import fold
+from presidio_ko.korean.folding import fold_for_tokens
 
 _NEEDS_NO_FOLDING = re.compile(r"[ -$&-\[\]-~가-힣]*")
 FULL_NAME = re.compile("[가-힣]{3,4}")
@@ -27,7 +27,7 @@ _FULL_DATE = re.compile(
 
 def plain(value: str) -> str:
     """`value` folded and trimmed."""
-    return (value if _NEEDS_NO_FOLDING.fullmatch(value) else fold(value)).strip()
+    return (value if _NEEDS_NO_FOLDING.fullmatch(value) else fold_for_tokens(value)).strip()
 
 
 def in_digits(value: str) -> str:

@@ -24,11 +24,13 @@ _QUANTITY = re.compile(
     r"|[십백천만억]*원(?![본래하])|[개명건][이은을의입에]"
 )
 _CLOCK = re.compile(r"[년월일시분초층호동세살차회]|번째|:[0-9]")
-# Layouts that are one number even with other numbers a space away.
-_SURE_LAYOUTS = ((4, 4, 4, 4), (4, 6, 5), (6, 7), (3, 4, 4), (3, 3, 4), (2, 4, 4), (2, 3, 4))
+#: Group lengths that make one number even when other numbers stand a space away.
+SURE_LAYOUTS = ((4, 4, 4, 4), (4, 6, 5), (6, 7), (3, 4, 4), (3, 3, 4), (2, 4, 4), (2, 3, 4))
 
 
 class Group(NamedTuple):
+    """Digits with no separator among them."""
+
     start: int
     end: int
     digits: str
@@ -38,14 +40,21 @@ class Group(NamedTuple):
 
 @dataclass(slots=True)
 class Number:
+    """A number as the rules see it, however it was written or said."""
+
     start: int
     end: int
     # A masked digit is "*".
     digits: str
     # The length of each group. Pauses in speech mean nothing, so a spoken number has one.
     layout: tuple[int, ...]
+    # One character for each gap between groups, as in `Group.joint`.
     joints: str
     spoken: bool = False
+    # Where each part stands, if markup or another speaker's words come between the parts.
+    pieces: tuple[tuple[int, int], ...] = ()
+    # Whether the groups could as well be separate numbers, so that only a label can join them.
+    needs_label: bool = False
     # The kind of the field whose value this is, and of the labels that are merely near.
     label: str | None = None
     hints: frozenset[str] = frozenset()
@@ -72,7 +81,7 @@ class Number:
 
 
 def written_numbers(text: str) -> Iterator[Number]:
-    """Numbers of six digits or more, but for amounts. Readings of one stretch may overlap."""
+    """Numbers of six digits or more that are not amounts. Two readings may overlap."""
     for chain in _CHAIN.finditer(text):
         if chain.end() - chain.start() >= MIN_DIGITS:
             for groups in _readings(_groups(text, *chain.span())):
@@ -116,7 +125,7 @@ def _is_quantity(text: str, group: Group) -> bool:
 
 
 def _ends_in_sure_layout(groups: list[Group]) -> bool:
-    """Then 만 is the particle, and 원 or 건 begins another word."""
+    """After a phone or card number, 만 is a particle and 원 or 건 begins another word."""
     return any(part[-1] is groups[-1] for part in _sure_parts(groups[-4:]))
 
 
@@ -157,7 +166,7 @@ def _sure_parts(groups: list[Group]) -> Iterator[Sequence[Group]]:
     layout = tuple(len(group.digits) for group in groups)
     index = 0
     while index < len(groups) - 1:
-        for sure in _SURE_LAYOUTS:
+        for sure in SURE_LAYOUTS:
             fits = layout[index : index + len(sure)] == sure
             # Only a phone number, whose first group is short, must begin with a zero.
             if fits and (sure[0] > 3 or groups[index].digits[0] == "0"):

@@ -18,9 +18,17 @@ _ONE_FOR_ONE = {
     **dict.fromkeys(range(0xD800, 0xE000), 0xFFFD),  # a tokenizer cannot take lone surrogates
 }
 
+# Arabic-Indic, Devanagari, Thai and the other decimal digits of Unicode's first plane.
+_OTHER_DIGITS = {
+    code: ord(str(unicodedata.decimal(chr(code))))
+    for code in range(0x660, 0xAC00)
+    if chr(code).isdecimal()
+}
+_EVERY_ONE_FOR_ONE = _ONE_FOR_ONE | _OTHER_DIGITS
+
 _INVISIBLE = "\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff"
-_REWRITTEN = re.compile(
-    rf"""
+# Tokens derive from what these and `_ONE_FOR_ONE` make of a value, so neither may ever change.
+_TOKEN_REWRITES = rf"""
       (?P<invisible>[{_INVISIBLE}]+)
     | (?P<decomposed>[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?
         | [가-힣][\u11a8-\u11c2] | [A-Za-z][\u0300-\u036f]{{1,3}})
@@ -32,9 +40,28 @@ _REWRITTEN = re.compile(
     | (?P<reference>&\#(?:4[4-9][0-9]{{3}}|5[0-4][0-9]{{3}}|55[01][0-9]{{2}}|64|45
         |[Xx](?:[A-Ca-c][0-9A-Fa-f]|[Dd][0-7])[0-9A-Fa-f]{{2}});)
     | (?P<line_break>\\[nrt](?=[0-9가-힣\\]|[A-Za-z0-9_.+-]{{1,64}}@) | (?<=[가-힣.,!?])\\n)
-    """,
-    re.VERBOSE,
-)
+    """
+
+# Circled, raised and Hanja digits. One alone marks an item or a footnote, or is a word.
+_ORNATE = "⓪①-⑨⓿❶-❾➀-➈➊-➒⓵-⓽⑴-⑼⒈-⒐⁰¹²³⁴-⁹₀-₉〇零一二三四五六七八九"
+_MORE_REWRITES = rf"""
+      (?P<ornate>(?<=[{_ORNATE}])[{_ORNATE}] | [{_ORNATE}](?=[{_ORNATE}])
+        | (?<=[0-9-])[{_ORNATE}](?=[0-9]) | (?<=[0-9])[{_ORNATE}](?=-[0-9]))
+    | (?P<any_escape>\\{{1,4}}u[0-9A-Fa-f]{{4}})
+    | (?P<utf8>\\x[Ee][A-Da-d](?:\\x[89ABab][0-9A-Fa-f]){{2}})
+    | (?P<markdown>\\{{1,2}}(?:[-+@()*/] | (?<=[A-Za-z0-9]\\)_
+        | \.(?=[0-9]|[\w\\.-]{{1,64}}@|(?:com|net|org|co|kr|go|or|ac|io|edu)(?![A-Za-z]))))
+    | (?P<any_reference>&(?:\#[0-9]{{2,5}}|\#[Xx][0-9A-Fa-f]{{2,4}}
+        |nbsp|lt|gt|amp|quot|apos|commat|period|hyphen|ndash|minus);)
+    | (?P<any_line_break>\\\\[nrt](?=[0-9가-힣]|\\\\[nt])|\\[nrt](?=[A-Z]))
+    | (?P<percent_beside_value>%(?:2[0-9A-Fa-f]|3[A-Fa-f]|[57][BDbd]|0[9ADad])
+        (?:(?<=[0-9]{{7}}%..)|(?=[0-9][0-9-]{{9}}|[A-Za-z][\w.-]{{0,63}}+(?:@|%40))))
+    """
+_FOR_TOKENS = re.compile(_TOKEN_REWRITES, re.VERBOSE)
+_FOR_READING = re.compile(f"{_TOKEN_REWRITES}|{_MORE_REWRITES}", re.VERBOSE)
+# Most texts need no folding, and these tell so faster than folding does.
+_NEEDS_TRANSLATING = re.compile(f"[{re.escape(''.join(map(chr, _EVERY_ONE_FOR_ONE)))}]")
+_MAY_NEED_REWRITING = re.compile(rf"[{_INVISIBLE}{_ORNATE}\u0300-\u036f\u1100-\u11c2ㅡ─ー%&\\]")
 
 
 def _rewrite(match: re.Match[str]) -> str:
@@ -44,31 +71,46 @@ def _rewrite(match: re.Match[str]) -> str:
             return unicodedata.normalize("NFC", found)
         case "dash":
             return "-"
-        case "percent":
+        case "percent" | "percent_beside_value":
             return unquote(found)
         case "escape":
             return chr(int(found[2:], 16))
         case "reference":
             return unescape(found)
-        case "line_break":
-            return "\t" if found[1] == "t" else "\n"
+        case "line_break" | "any_line_break":
+            return "\t" if found[-1] == "t" else "\n"
+        case "ornate":
+            return str(int(unicodedata.numeric(found)))
+        case "utf8":
+            return unquote(found.replace("\\x", "%"))
+        case "markdown":
+            return found[-1]
+        case "any_escape":
+            return chr(int(found[-4:], 16)).translate(_EVERY_ONE_FOR_ONE)
+        case "any_reference":
+            return unescape(found).translate(_EVERY_ONE_FOR_ONE)
     return ""
 
 
 class Folded:
-    """`text` in NFC Hangul, with ASCII forms, plain dashes and spaces, and nothing invisible.
+    """A text with one spelling for each character, and the way back to the original's offsets.
 
-    Hangul, @ and dashes are decoded from `%XX`, `\\uXXXX` and `&#NNNNN;`, as logs hold them.
+    `text` has composed Hangul, ASCII digits and punctuation, and nothing invisible. The escapes of
+    JSON, Markdown, HTML and URLs are decoded, since logs and exports hold values in them.
     """
 
     def __init__(self, original: str) -> None:
-        same_length = original.translate(_ONE_FOR_ONE)
-        # From each folded offset in `_marks` on, the original runs ahead by that `_shifts` entry.
+        same_length = original
+        if _NEEDS_TRANSLATING.search(original):
+            same_length = original.translate(_EVERY_ONE_FOR_ONE)
+        # `_marks` are the folded offsets at which a rewrite ends. From each on, an original offset
+        # is the folded one plus the matching entry of `_shifts`.
         self._marks, self._shifts = array("q", [0]), array("q", [0])
         # An end offset stops short of invisible characters that follow it.
         self._end_shifts = array("q", [0])
         pieces, position = [], 0
-        for match in _REWRITTEN.finditer(same_length):
+        may_need = _MAY_NEED_REWRITING.search(same_length)
+        for match in _FOR_READING.finditer(same_length) if may_need else ():
             replacement = _rewrite(match)
             pieces += [same_length[position : match.start()], replacement]
             position = match.end()
@@ -93,3 +135,8 @@ class Folded:
 def fold(text: str) -> str:
     """The folded text alone, for comparing values."""
     return Folded(text).text
+
+
+def fold_for_tokens(value: str) -> str:
+    """The part of `fold` that stored tokens derive from. It stays the same in every release."""
+    return _FOR_TOKENS.sub(_rewrite, value.translate(_ONE_FOR_ONE))

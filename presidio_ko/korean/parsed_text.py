@@ -4,15 +4,21 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from heapq import merge
 
+from presidio_ko.korean.dialogue import answers, numbers_over_turns
 from presidio_ko.korean.digit_runs import Number, written_numbers
 from presidio_ko.korean.field_labels import Field, Form, find_fields
 from presidio_ko.korean.field_names import NOT_PERSONAL, VERSION
+from presidio_ko.korean.loose_digits import loose_numbers
+from presidio_ko.korean.program_text import is_in_hash
 from presidio_ko.korean.spoken_digits import spoken_numbers
 from presidio_ko.korean.spoken_quantities import spoken_quantities
 from presidio_ko.korean.table_fields import read_tables
 
+_LONG_NUMBERS = frozenset(
+    ("KR_RRN", "KR_FRN", "KR_BRN", "KR_CRN", "KR_DRIVER_LICENSE", "KR_HEALTH_INSURANCE",
+     "KR_BANK_ACCOUNT", "CREDIT_CARD", "PHONE_NUMBER")
+)  # fmt: skip
 _REACH_BEFORE = 40
 _REACH_AFTER = 12
 _DIGIT = re.compile("[0-9]")
@@ -21,10 +27,13 @@ _ANOTHER_FIELD = re.compile(r"[\n:=|\t,]")
 _LIST_JOINT = re.compile(r"[\"']?(?:[ ]?[,/·][ ]?|[ ]?(?:및|또는|와|과|이?랑|하고)[ ]|[ ])[\"']?")
 _CODE_PREFIX = re.compile(r"(?:[A-Z]{2}[-_]?|[A-Za-z][0-9]{1,8}-|[₩$])$")
 _DECIMAL_POINT = re.compile(r"[0-9]\.$")
+_HEX_BESIDE = re.compile("[0-9][a-fA-F]|[a-fA-F][0-9]")
 _LATIN = re.compile("[A-Za-z]")
 
 
 class ParsedText:
+    """The labels, cells, answers and numbers of a folded text."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.has_digits = bool(_DIGIT.search(text))
@@ -37,6 +46,10 @@ class ParsedText:
             else label
             for label in self._labels
         }
+        for answer in answers(text, self._labels):
+            known = self._fields.get(answer.start)
+            if known is None or known.form is Form.PROSE:
+                self._fields[answer.start] = answer
         self._fields.update((cell.start, cell) for cell in tables.cells)
         self._fields_by_kind: dict[str, list[Field]] = defaultdict(list)
         for field in self._fields.values():
@@ -45,6 +58,8 @@ class ParsedText:
 
     def fields(self, *kinds: str) -> list[Field]:
         """The labels and cells of these kinds."""
+        if self._fields_by_kind.keys().isdisjoint(kinds):
+            return []
         return [field for kind in kinds for field in self._fields_by_kind.get(kind, ())]
 
     def label_of(self, start: int) -> str | None:
@@ -82,11 +97,15 @@ class ParsedText:
         return None if has_own_value or "\n" in self.text[end : label.label_start] else label.kind
 
     def _numbers(self) -> Iterator[Number]:
-        written = written_numbers(self.text) if self.has_digits else ()
-        previous = None
-        spoken = spoken_numbers(self.text), spoken_quantities(self.text)
-        for number in merge(written, *spoken, key=lambda each: each.start):
+        text, previous = self.text, None
+        readers = [spoken_numbers, spoken_quantities, numbers_over_turns]
+        if self.has_digits:
+            readers = [written_numbers, loose_numbers, *readers]
+        numbers = [number for read in readers for number in read(text)]
+        for number in sorted(numbers, key=lambda each: each.start):
             number.label = self.label_of(number.start)
+            if number.needs_label and not self._is_joined_by_label(number):
+                continue
             if number.label is None and previous and self._continues_list(previous, number):
                 number.label = previous.label
             previous = number
@@ -94,6 +113,10 @@ class ParsedText:
                 continue
             number.hints = self.hints(number.start, number.end)
             yield number
+
+    def _is_joined_by_label(self, number: Number) -> bool:
+        """A column's name says nothing of the next cell, and a list of short codes is no number."""
+        return number.label in _LONG_NUMBERS and self._fields[number.start].form is not Form.CELL
 
     def _continues_list(self, previous: Number, number: Number) -> bool:
         field = self._fields.get(previous.start)
@@ -106,10 +129,14 @@ class ParsedText:
         )
 
     def _is_part_of_code(self, number: Number) -> bool:
-        """PO-010-2345-6789, digits in the middle of a hash, or a decimal fraction."""
+        """Whether the digits belong to a code (PO-010-2345-6789), a hash or a decimal fraction."""
         if number.label or number.spoken:
             return False
         start, text = number.start, self.text
+        if _HEX_BESIDE.search(text, max(0, start - 12), number.end + 12) and is_in_hash(
+            text, start, number.end
+        ):
+            return True
         if prefix := _CODE_PREFIX.search(text, max(0, start - 10), start):
             index = bisect_right(self._label_ends, start) - 1
             after_label = index >= 0 and self._label_ends[index] > prefix.start()

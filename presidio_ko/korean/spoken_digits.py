@@ -17,20 +17,30 @@ _DIGITS = {
     for word in words.split()
 }  # fmt: skip
 _SPOKEN = "|".join(sorted(_DIGITS, key=len, reverse=True))
-_DIGIT = re.compile(f"{_SPOKEN}|[0-9]")
+#: A pattern for one digit, said or written.
+DIGIT = f"{_SPOKEN}|[0-9]"
+#: A pattern for a word that a speaker puts between two groups of digits.
+FILLER = (
+    "(?:하고|그리고|이고요?|그[ ]?다음에?|다음에?|그러니까|잠시만요|잠깐만요?|저기|아니"
+    "|[어음아저그에네])"
+)
+_DIGIT = re.compile(DIGIT)
 _WORD = re.compile(f"(?:{_DIGIT.pattern})++")
-_PAUSE = r"[ ]?(?:다시|대시|에|의|[-,.])[ ]?|[ ]"
+# The 이 of 이고 is first read as a digit, and `_COPULA_IN_PAUSE` then takes it out.
+_PAUSE = rf"(?:다시|대시|하이픈|의|(?:고요?|에?요)(?=[, ])|(?!이){FILLER}|[-,.…~/ ]){{1,10}}+"
+_COPULA_IN_PAUSE = re.compile(rf"(?:(?<=공일공)|(?<={SYLLABLE}{{4}}))이(?=고|에?요)")
 _RUN = re.compile(rf"(?:{_DIGIT.pattern})(?:(?:{_PAUSE})?(?:{_DIGIT.pattern})){{5,}}+")
 _TWO_SPOKEN = re.compile(rf"(?:{_SPOKEN})[ 0-9]?(?:{_SPOKEN})")
 # Two such syllables before a written number are a word: 공사 1234-5678.
-_SAID = re.compile(rf"(?:(?:{_SPOKEN})[ ]?){{3}}|공1공|공이")
+_SAID = re.compile(rf"(?:(?:{_SPOKEN})[ ]?){{3}}|공1공|공이|[공영][1일][0공영]")
 # Endings before which 이 may be the copula, not a two.
 _AFTER_COPULA = re.compile("[고요야에예며라었네랑니다죠지거면래나잖던든]")
-_PARTICLE = re.compile("입니|으?로|인데|번|[은는을를가]|맞")
+_AFTER_NUMBER = re.compile("입니|으?로|인데|번|[은는을를가]|맞")
 _LONGEST = 19
 
 
 def spoken_numbers(text: str) -> Iterator[Number]:
+    """Numbers of six digits or more, of which at least three are said in words."""
     if not _TWO_SPOKEN.search(text):
         return
     for run in _RUN.finditer(text):
@@ -43,11 +53,12 @@ def spoken_numbers(text: str) -> Iterator[Number]:
 
 
 def read_digits(words: str) -> str:
+    """The digits that `words` say or write. Everything else in them is skipped."""
     return "".join(_DIGITS.get(word, word) for word in _DIGIT.findall(words))
 
 
 def _read(text: str, start: int, end: int) -> str:
-    return read_digits(text[start:end])
+    return read_digits(_COPULA_IN_PAUSE.sub("", text[start:end]))
 
 
 def _without_neighbours(text: str, words: list[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -60,7 +71,7 @@ def _without_neighbours(text: str, words: list[tuple[int, int]]) -> list[tuple[i
     elif text[start] in "이일" and text[start + 1 : start + 4] == "공일공":
         words[0] = (start + 1, end)
     start, end = words[-1]
-    runs_on = is_syllable(text[end : end + 1]) and not _PARTICLE.match(text, end)
+    runs_on = is_syllable(text[end : end + 1]) and not _AFTER_NUMBER.match(text, end)
     ends_in_copula = end - start == 2 and text[end - 1] == "이" and _AFTER_COPULA.match(text, end)
     if len(words) > 1 and end - start <= 2 and runs_on and not ends_in_copula:
         return words[:-1]

@@ -1,4 +1,4 @@
-"""Tie the cells of Markdown, CSV and TSV tables and of SQL INSERT rows to their column names."""
+"""Tie the cells of Markdown, CSV, TSV, space-aligned and SQL tables to their column names."""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +14,9 @@ _CELLS = {
     delimiter: re.compile(rf'[{delimiter}][ ]*+(?:"([^"]*+)"[ ]*+|([^{delimiter}]*+))')
     for delimiter in _DELIMITERS
 }
+# In a table that spaces align, a single space is part of a cell.
+_SPACES = "  "
+_ALIGNED_CELL = re.compile(r"\S++(?:[ ]\S++)*+")
 _NOT_A_HEADER = re.compile(r"[0-9]{3}|[@:=?!]")
 _LONGEST_HEADER_CELL = 40
 _BEFORE_VALUE = re.compile(rf"\*\*(?=\w)|`|\(|{BANKS}[ ]?(?=[0-9])", re.VERBOSE)
@@ -61,13 +64,17 @@ def _read_delimited(text: str, tables: Tables) -> None:
                 if column.kind and start < end
             )
             continue
-        delimiter = next((each for each in _DELIMITERS if each in line[0]), "")
+        delimiter = next(
+            (each for each in (*_DELIMITERS, _SPACES) if each in line[0].strip(" ")), ""
+        )
         columns = _header(text, line, delimiter) if delimiter else []
         if sum(bool(column.kind) for column in columns) * 2 > len(columns):
             tables.header_cells.update(column.start for column in columns)
 
 
 def _split(line: re.Match[str], delimiter: str) -> list[tuple[int, int]]:
+    if delimiter == _SPACES:
+        return [cell.span() for cell in _ALIGNED_CELL.finditer(line.string, *line.span())]
     # Bars at the edges of a Markdown row open no cell. The delimiter in front opens the first.
     row = line[0].rstrip(" ").removesuffix("|")
     if delimiter != "|" or not row.lstrip().startswith("|"):
@@ -93,8 +100,9 @@ def _header(text: str, line: re.Match[str], delimiter: str) -> list[_Column]:
     if any(len(text[start:end].strip()) > _LONGEST_HEADER_CELL for start, end in cells):
         return []
     columns = [_Column(kind_of_field(text[start:end].strip()), start, end) for start, end in cells]
-    # A comma and a space is how sentences are written, so such a line must prove more.
-    needed = 2 if delimiter in ",;" and f"{delimiter} " in line[0] else 1
+    # Sentences have spaces, and commas before spaces, so such a line must prove more.
+    in_prose = delimiter == _SPACES or (delimiter in ",;" and f"{delimiter} " in line[0])
+    needed = 2 if in_prose else 1
     return columns if sum(bool(column.kind) for column in columns) >= needed else []
 
 

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from presidio_ko.korean.alternatives import any_of
-from presidio_ko.korean.canonical import plain
-from presidio_ko.korean.folding import Folded
+from presidio_ko.korean.folding import Folded, fold
 from presidio_ko.korean.hangul import is_syllable
 from presidio_ko.korean.particles import ENDINGS
 from presidio_ko.korean.titles import TITLES
@@ -25,7 +24,7 @@ class WordList:
     """Values to find as whole words, in any letter case, with or without particles attached."""
 
     def __init__(self, values: Iterable[str]) -> None:
-        self._words = {_lowered(" ".join(plain(value).split())) for value in values} - {""}
+        self._words = {_lowered(" ".join(fold(value).split())) for value in values} - {""}
         # An export may pad a name, as in `김 철수`.
         self._words |= {re.sub("(?<=[가-힣]) (?=[가-힣])", "", word) for word in self._words}
         lengths = defaultdict(set)

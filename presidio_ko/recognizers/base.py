@@ -9,6 +9,7 @@ from presidio_analyzer import AnalysisExplanation, EntityRecognizer, RecognizerR
 from presidio_ko.entities import DEFAULT_ENTITIES, resolve_entities
 from presidio_ko.errors import DetectionError, InputError, PresidioKoError
 from presidio_ko.korean.folding import Folded
+from presidio_ko.recognizers.guards import outside_escapes
 from presidio_ko.spans import Span, settle
 
 MAX_TEXT_LENGTH = 20_000_000
@@ -110,7 +111,11 @@ def _finish(
     spans: Iterable[Span], folded: Folded, wanted: Collection[str], min_score: float
 ) -> list[Span]:
     # Filter first: a finding that will not be reported must not swallow one that would be.
-    kept = (span for span in spans if span.entity_type in wanted and span.score >= min_score)
+    kept = (
+        outside_escapes(span, folded.text)
+        for span in spans
+        if span.entity_type in wanted and span.score >= min_score
+    )
     settled = settle(kept, folded.text)
     return [
         Span(*folded.original_span(span.start, span.end), span.entity_type, span.score)

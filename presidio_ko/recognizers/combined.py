@@ -58,7 +58,9 @@ class KoreanPiiRecognizer(FoldingRecognizer):
         found: list[Iterable[Span]] = []
         for text, guesses in zip(texts, tagged, strict=True):
             parsed = ParsedText(text)
-            ruled = [span for span in self._rules.read(parsed) if span.entity_type in entities]
+            ruled = [
+                span for span in self._rules.candidates(parsed) if span.entity_type in entities
+            ]
             spans = [*ruled, *reconciled(guesses, ruled, parsed)]
             spans = [s for s in spans if text[max(0, s.start - 1) : s.end + 1] not in _OUR_MARKS]
             found.append([*spans, *other_mentions(text, spans)])

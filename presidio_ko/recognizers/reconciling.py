@@ -5,22 +5,23 @@ from collections.abc import Iterable, Iterator
 
 from presidio_ko.korean.parsed_text import ParsedText
 from presidio_ko.korean.words import is_particle
+from presidio_ko.recognizers.guards import is_false_guess, outside_escapes, with_whole_words
 from presidio_ko.spans import Span, settle, trimmed
 
 
 def reconciled(
     guesses: Iterable[Span], ruled: Iterable[Span], parsed: ParsedText
 ) -> Iterator[Span]:
-    """A rule knows a value's shape or field, so its bounds and type stand.
+    """The model's guesses that pass the guards, cut back to what lies outside the rules' findings.
 
-    A guess keeps only what lies outside the rules' findings. A plain date is no such finding:
-    whether it is a birthday is for context, and so the model, to say.
+    A rule knows a value's shape or field, so its bounds and type stand. A plain date is the
+    exception: only context, which the model reads, can tell whether it is a birthday.
     """
     text = parsed.text
     firm = settle((span for span in ruled if span.entity_type != "DATE_TIME"), text)
     ends = [span.end for span in firm]
-    for guess in guesses:
-        if _is_no_personal_data(guess, parsed):
+    for guess in (outside_escapes(with_whole_words(each, text), text) for each in guesses):
+        if is_false_guess(guess, parsed):
             continue
         overlapping = []
         index = bisect_right(ends, guess.start)
@@ -30,20 +31,8 @@ def reconciled(
         yield from _remainders(guess, overlapping, text) if overlapping else [guess]
 
 
-def _is_no_personal_data(guess: Span, parsed: ParsedText) -> bool:
-    """An order number by its label, or a word of a log such as os=android taken for a login."""
-    start, value = guess.start, parsed.text[guess.start : guess.end]
-    if value[0].isascii() and parsed.is_ruled_out(start):
-        return True
-    return (
-        guess.entity_type == "USER_ID"
-        and parsed.text.endswith(("=", '"'), 0, start)
-        and not any(map(str.isdigit, value))
-        and "USER_ID" not in parsed.hints(start, guess.end)
-    )
-
-
 def _remainders(guess: Span, firm: list[Span], text: str) -> Iterator[Span]:
+    """The parts of `guess` before, between and after the rules' findings that it overlaps."""
     for before, after in zip([None, *firm], [*firm, None], strict=True):
         start, end = before.end if before else guess.start, after.start if after else guess.end
         rest = trimmed(guess._replace(start=start, end=end), text)

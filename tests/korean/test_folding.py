@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from presidio_ko.korean.folding import Folded, fold
+from presidio_ko.korean.folding import Folded, fold, fold_for_tokens
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from presidio_ko.korean.folding import Folded, fold
         ("q=%ED%95%9C%20%EA%B8%80&to=a%40b.kr", "q=한 글&to=a@b.kr"),
         ("hp=%2B8210%2D2345%206789", "hp=+8210-2345 6789"),
         (r"a\u0040b.kr", "a@b.kr"),
-        ("&#44608;&#xC194; a&#64;b &#60;", "김솔 a@b &#60;"),
+        ("&#44608;&#xC194; a&#64;b &#60;", "김솔 a@b <"),
         (r"to\nkim@example.com 끝\nKim", "to\nkim@example.com 끝\nKim"),
         ("50%20명", "50%20명"),
         (r'"\uae40\uc194"', '"김솔"'),
@@ -50,3 +50,8 @@ def test_any_span_maps_to_what_folds_into_it(written, data):
         start = data.draw(st.integers(0, len(folded.text) - 1))
         end = data.draw(st.integers(start + 1, len(folded.text)))
         assert fold(written[slice(*folded.original_span(start, end))]) == folded.text[start:end]
+
+
+@pytest.mark.parametrize("value", [r"a\_b\-c", "①②동", "٣٤", r"\u003c", "&lt;&#60;", r"a\nB"])
+def test_tokens_derive_from_a_narrower_folding(value):
+    assert fold_for_tokens(value) == value != fold(value)

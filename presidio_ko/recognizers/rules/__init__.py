@@ -11,7 +11,9 @@ from presidio_ko.recognizers.rules.date import KoreanDateRecognizer
 from presidio_ko.recognizers.rules.email import KoreanEmailRecognizer
 from presidio_ko.recognizers.rules.family import RuleRecognizer
 from presidio_ko.recognizers.rules.foreign_accounts import KoreanForeignAccountRecognizer
+from presidio_ko.recognizers.rules.home_folders import KoreanHomeFolderRecognizer
 from presidio_ko.recognizers.rules.identifiers import KoreanIdentifierRecognizer
+from presidio_ko.recognizers.rules.machine_readable import KoreanMachineReadableRecognizer
 from presidio_ko.recognizers.rules.network_ids import KoreanNetworkRecognizer
 from presidio_ko.recognizers.rules.official_documents import KoreanDocumentRecognizer
 from presidio_ko.recognizers.rules.person import KoreanNameFieldRecognizer
@@ -27,6 +29,7 @@ RULE_FAMILIES: tuple[type[RuleRecognizer], ...] = (
     KoreanRegistrationRecognizer,
     KoreanPhoneRecognizer,
     KoreanDocumentRecognizer,
+    KoreanMachineReadableRecognizer,
     KoreanNetworkRecognizer,
     KoreanCardRecognizer,
     KoreanBankAccountRecognizer,
@@ -36,6 +39,7 @@ RULE_FAMILIES: tuple[type[RuleRecognizer], ...] = (
     KoreanUrlRecognizer,
     KoreanSecretRecognizer,
     KoreanIdentifierRecognizer,
+    KoreanHomeFolderRecognizer,
     KoreanDateRecognizer,
     KoreanAddressRecognizer,
     KoreanNameFieldRecognizer,
@@ -46,7 +50,9 @@ RULE_FAMILIES: tuple[type[RuleRecognizer], ...] = (
 class KoreanRulesRecognizer(RuleRecognizer):
     """All families without the model. They share one reading of the text's labels and numbers."""
 
-    ENTITIES = tuple(entity for family in RULE_FAMILIES for entity in family.ENTITIES)
+    ENTITIES = tuple(
+        dict.fromkeys(entity for family in RULE_FAMILIES for entity in family.ENTITIES)
+    )
 
     def load(self) -> None:
         self._families = [family() for family in RULE_FAMILIES]

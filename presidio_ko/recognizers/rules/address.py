@@ -6,6 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from presidio_ko.korean import address_grammar as grammar
+from presidio_ko.korean import foreign_addresses as abroad
+from presidio_ko.korean.dialogue import ANSWER_END
 from presidio_ko.korean.field_labels import Form
 from presidio_ko.korean.field_names import kind_of_field
 from presidio_ko.korean.parsed_text import ParsedText
@@ -30,12 +32,15 @@ class _Patterns(NamedTuple):
     address: re.Pattern[str]
     details: re.Pattern[str]
     place: re.Pattern[str]
+    spoken: re.Pattern[str]
+    foreign: re.Pattern[str]
 
 
 @cache
 def _patterns() -> _Patterns:
     """Compiled on first use: the list of districts would slow the import."""
-    sources = (grammar.ADDRESS, grammar.DETAILS, grammar.PLACE)
+    foreign = "|".join((abroad.ENGLISH, abroad.CONTINENTAL, abroad.EAST_ASIAN))
+    sources = (grammar.ADDRESS, grammar.DETAILS, grammar.PLACE, grammar.SPOKEN, foreign)
     return _Patterns(*(re.compile(source, re.VERBOSE) for source in sources))
 
 
@@ -44,6 +49,17 @@ class KoreanAddressRecognizer(RuleRecognizer):
 
     # Every address has one of these, so the full pattern is tried only around them.
     ANCHOR = re.compile(r"[로길동리가산읍면],?[ ]{0,2}(?:산[ ]?|지하[ ]?)?[0-9]|[0-9][동호]")
+    SPOKEN_ANCHOR = re.compile(
+        "[십백천][일이삼사오육칠팔구]? ?(?:호|번지)|[로길] [일이삼사오육칠팔구]?[십백천]"
+    )
+    FOREIGN_ANCHOR = re.compile(
+        r"[0-9][A-Z,]? (?:[A-Zrabq]|[0-9]{1,3}[snrt])|[a-z]\.?,? [0-9]|[市区區郡町县]"
+    )
+    # The answer to a question for an address, from a division or a road up to a unit or a number.
+    ANSWER = re.compile(
+        rf"(?=[^\n?.]{{1,20}}[가-힣][시군구읍면동리로길] )[^\n?.]{{4,80}}?"
+        rf"(?:[동호층0-9]|번지){ANSWER_END}"
+    )
     ROMANIZED = re.compile(grammar.ROMANIZED, re.VERBOSE)
     POSTAL_CODE = re.compile(f"{_POSTAL_CODE}|{_SPELLED_CODE}")
     MARKED_CODE = re.compile(
@@ -86,12 +102,20 @@ class KoreanAddressRecognizer(RuleRecognizer):
                 place := _patterns().place.match(parsed.text, field.start)
             ):
                 yield Span(*place.span(), "LOCATION", HINTED)
+            if field.form is Form.ANSWER and (
+                answer := self.ANSWER.match(parsed.text, field.start)
+            ):
+                yield Span(*answer.span(), "LOCATION", HINTED)
+        if self.SPOKEN_ANCHOR.search(parsed.text):
+            yield from shaped_values(parsed, _patterns().spoken, "LOCATION", HINTED)
         yield from labelled_values(parsed, {"KR_POSTAL_CODE": self.POSTAL_CODE})
         if not parsed.has_digits:
             return
         for code in self.MARKED_CODE.finditer(parsed.text):
             yield Span(*code.span(1), "KR_POSTAL_CODE", LABELLED)
         yield from shaped_values(parsed, self.ROMANIZED, "LOCATION", UNMISTAKABLE)
+        if self.FOREIGN_ANCHOR.search(parsed.text):
+            yield from shaped_values(parsed, _patterns().foreign, "LOCATION", HINTED)
         for address in self._addresses(parsed):
             yield address
             before = self.CODE_BEFORE.search(parsed.text, max(0, address.start - 8), address.start)

@@ -20,6 +20,7 @@ from presidio_ko.recognizers.rules.family import (
     NumberRecognizer,
     Verdict,
     labelled_values,
+    parts_of_number,
 )
 from presidio_ko.spans import Span
 
@@ -112,6 +113,7 @@ class KoreanCardRecognizer(NumberRecognizer):
     def read_others(self, parsed: ParsedText) -> Iterator[Span]:
         yield from labelled_values(parsed, self.VALUES)
         yield from self._expiry_fields(parsed)
+        yield from parts_of_number(parsed, "CREDIT_CARD")
         if not parsed.has_digits:
             return
         text = parsed.text

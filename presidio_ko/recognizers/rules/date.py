@@ -35,7 +35,7 @@ class KoreanDateRecognizer(NumberRecognizer):
     ENTITIES = ("DATE_OF_BIRTH", "DATE_TIME")
 
     DATE = re.compile(
-        rf"""(?<![0-9])(?<![0-9][.-])(?:
+        rf"""(?=[0-9*천십공영일이삼사오육칠팔구유시JFMASONDjfmasond])(?<![0-9])(?<![0-9][.-])(?:
             {_WRITTEN_YEAR}도?[ ]{{0,3}}(?:[음양]력[ ])?{_WRITTEN_MONTH}
         (?:[ ]{{0,3}}{_WRITTEN_DAY})?
           | {_YEAR}\.[ ]{_MONTH}\.[ ]{_DAY}(?![0-9])(?P<stop>\.(?![0-9]))?

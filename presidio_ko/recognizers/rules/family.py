@@ -4,8 +4,12 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 
+from presidio_ko.korean.dialogue import ANSWER_END
 from presidio_ko.korean.digit_runs import Number
+from presidio_ko.korean.field_labels import Form
+from presidio_ko.korean.misreadings import digit_repairs
 from presidio_ko.korean.parsed_text import ParsedText
+from presidio_ko.korean.spoken_digits import SYLLABLE
 from presidio_ko.recognizers.base import FoldingRecognizer
 from presidio_ko.spans import Span
 
@@ -18,6 +22,14 @@ HINTED = 0.75  # a possible shape, with a word for it nearby
 LIKELY = 0.6  # the usual shape alone
 POSSIBLE = 0.45  # a shape that other things have too
 
+# The first reading takes these with their letters, or has a reason not to.
+_MAY_HAVE_LETTERS = frozenset(
+    ("USER_ID", "EMPLOYEE_ID", "SUBSCRIBER_ID", "GENERIC_ID", "DEVICE_SERIAL", "SECRET", "URL")
+)
+
+_PART = re.compile(rf"(?:[0-9]{{3,4}}|{SYLLABLE}{{4}})(?:{ANSWER_END}|(?=[\"'&]))")
+_PART_INDEX = re.compile("[1-4]")
+
 Verdict = tuple[str, float] | None
 
 
@@ -25,7 +37,25 @@ class RuleRecognizer(FoldingRecognizer):
     """A family of rules. Several can share one `ParsedText` through `read`."""
 
     def find(self, text: str) -> Iterable[Span]:
-        return self.read(ParsedText(text))
+        return self.candidates(ParsedText(text))
+
+    def candidates(self, parsed: ParsedText) -> list[Span]:
+        """What `read` finds as the text is written, and with look-alike letters read as digits."""
+        found = list(self.read(parsed))
+        for offset, repaired in digit_repairs(parsed.text):
+            for span in self.read(ParsedText(repaired)):
+                start, end = span.start + offset, span.end + offset
+                written = parsed.text[start:end]
+                # A code often begins with a letter, so there the shape alone is not enough.
+                least = HINTED if written[0].isalpha() else LIKELY
+                if (
+                    written != repaired[span.start : span.end]
+                    and span.score >= least
+                    and span.entity_type not in _MAY_HAVE_LETTERS
+                    and not parsed.is_ruled_out(start)
+                ):
+                    found.append(span._replace(start=start, end=end))
+        return found
 
     @abstractmethod
     def read(self, parsed: ParsedText) -> Iterable[Span]:
@@ -38,7 +68,8 @@ class NumberRecognizer(RuleRecognizer):
     def read(self, parsed: ParsedText) -> Iterator[Span]:
         for number in parsed.numbers:
             if verdict := self.judge(number, parsed.text):
-                yield Span(number.start, number.end, *verdict)
+                for start, end in number.pieces or [(number.start, number.end)]:
+                    yield Span(start, end, *verdict)
         yield from self.read_others(parsed)
 
     @abstractmethod
@@ -58,6 +89,18 @@ def labelled_values(
         for field in parsed.fields(entity):
             if value := pattern.match(parsed.text, field.start):
                 yield Span(*value.span(), entity, score)
+
+
+def parts_of_number(parsed: ParsedText, entity: str) -> Iterator[Span]:
+    """A few digits of a longer number: an answer such as the last four, or the field `tel2`."""
+    for field in parsed.fields(entity):
+        numbered = field.form is Form.MARKED and _PART_INDEX.search(
+            parsed.text, field.label_start, field.start
+        )
+        if (numbered or field.form is Form.ANSWER) and (
+            part := _PART.match(parsed.text, field.start)
+        ):
+            yield Span(*part.span(), entity, HINTED)
 
 
 def shaped_values(

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import ClassVar
 
+from presidio_ko.korean.dialogue import ANSWER_END
 from presidio_ko.korean.digit_runs import Number
 from presidio_ko.korean.field_labels import Field, Form
 from presidio_ko.korean.field_names import BARE_ID, english_kind
 from presidio_ko.korean.parsed_text import ParsedText
+from presidio_ko.korean.program_text import is_identifier
 from presidio_ko.recognizers.rules.family import (
     HINTED,
     LABEL_ONLY,
@@ -49,6 +51,7 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
         r"(?<![A-Za-z0-9_@./-])[a-z][a-z_.]{2,24}+[0-9]{1,8}+[a-z_]{0,12}+(?![A-Za-z0-9@]|[.-]\w)",
         re.ASCII,
     )
+    WHOLE_ANSWER = re.compile(ANSWER_END)
     ADDRESSED = re.compile(" ?(?:회원|고객)?님")
     NOT_LOGINS = frozenset(
         ("null", "none", "nil", "true", "false", "undefined", "string", "str", "int", "number",
@@ -111,7 +114,12 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
             )
         if not has_digit and english_kind(value):
             return False  # the next label, or a variable: user = userId
+        if field.form is Form.ANSWER:
+            return bool(self.WHOLE_ANSWER.match(text, login.end())) and (
+                has_digit or value.islower()
+            )
         if field.form is Form.PROSE:
             return (has_digit and len(value) > 3) or (not label.isascii() and value.islower())
         # In code, a bare word after a spaced "=" or a member access is a variable.
-        return has_digit or not label.isascii() or text[field.start - 2 : field.start] != "= "
+        is_code = text[field.start - 2 : field.start] == "= " or is_identifier(text, *login.span(1))
+        return has_digit or not label.isascii() or not is_code

@@ -57,9 +57,11 @@ class KoreanNetworkRecognizer(NumberRecognizer):
         "MAC_ADDRESS": re.compile(rf"{_HEX}{{2}}(?:[ :-]?{_HEX}{{2}}){{5}}(?![0-9A-Za-z])"),
         "PORT": re.compile(r"[0-9]{2,5}(?![0-9개]|[.,][0-9])"),
     }
+    # app.run(port=8080) is a line of a program, and nobody's connection.
+    PORT_ARGUMENT = re.compile(r"\w\((?:[^()\n]*, ?)?port ?= ?$")
     PRODUCT = re.compile("[A-Za-z]/$")
     PRIVATE = ("10.", "172.", "192.168.")
-    NOT_A_HOST = ("0.", "255.")
+    NOT_A_HOST = ("0.", "127.", "255.")
 
     def judge(self, number: Number, text: str) -> Verdict:
         digits = number.digits
@@ -78,7 +80,9 @@ class KoreanNetworkRecognizer(NumberRecognizer):
     def read_others(self, parsed: ParsedText) -> Iterator[Span]:
         if not parsed.has_digits:
             return
-        yield from labelled_values(parsed, self.VALUES)
+        for value in labelled_values(parsed, self.VALUES):
+            if not self.PORT_ARGUMENT.search(parsed.text, max(0, value.start - 60), value.start):
+                yield value
         yield from shaped_values(parsed, self.MAC, "MAC_ADDRESS", UNMISTAKABLE)
         if "포트" in parsed.text:
             yield from shaped_values(parsed, self.PORT_BEFORE_WORD, "PORT", HINTED)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 import phonenumbers
 
@@ -16,6 +18,7 @@ from presidio_ko.recognizers.rules.family import (
     VERIFIED,
     NumberRecognizer,
     Verdict,
+    parts_of_number,
 )
 from presidio_ko.spans import Span
 
@@ -31,11 +34,17 @@ class KoreanPhoneRecognizer(NumberRecognizer):
         (?:[ .-]{0,3}\([0-9]{1,3}\))?(?:[ .-]{0,3}[0-9*]{1,12}){1,5}+""",
         re.VERBOSE,
     )
-    # With commas, or letters for its zeros: typed to get past a filter, or misread by a scanner.
-    DISGUISED = re.compile(
-        r"(?<![A-Za-z0-9-])(?<![0-9],)[0Oo][1lI][0Oo](?:(?:[ .-]|, ?)?[0-9Oo]{4}){2}"
-        r"(?![A-Za-z0-9]|-[0-9])"
+    # Where the callers of Korean services most often have a number.
+    REGIONS_ABROAD = ("US", "CN", "JP", "VN", "GB", "PH", "TH", "AU", "FR")
+    AMERICAN_LAYOUTS = ((3, 3, 4), (1, 3, 3, 4))
+    # A number without its area code, and the groupings of those regions.
+    BARE_LAYOUTS = frozenset(
+        (*AMERICAN_LAYOUTS, (4, 4), (3, 4, 4), (4, 3, 3), (4, 3, 4), (5, 6), (2, 2, 2, 2, 2))
     )
+    CALLING = re.compile(
+        r"(?<![0-9])010(?![0-9-])|공일공|문자|연락|통화|카톡|(?i:\b(?:call|text|reach)\b)"
+    )
+    REACH = 20
     DIGIT_GROUP = re.compile(r"[0-9*]+")
 
     def read(self, parsed: ParsedText) -> Iterator[Span]:
@@ -46,10 +55,10 @@ class KoreanPhoneRecognizer(NumberRecognizer):
             yield span._replace(start=span.start - 1) if opened and closed else span
 
     def judge(self, number: Number, text: str) -> Verdict:
-        score = self._score(number)
+        score = self._score(number, text)
         return ("PHONE_NUMBER", score) if score else None
 
-    def _score(self, number: Number) -> float | None:
+    def _score(self, number: Number, text: str) -> float | None:
         digits = number.digits
         if self.SERVICE_LINE.fullmatch(digits):
             return None
@@ -64,7 +73,15 @@ class KoreanPhoneRecognizer(NumberRecognizer):
             return HINTED if 7 <= len(digits) <= 13 and not is_date else None
         hinted = number.is_near("PHONE_NUMBER")
         if not national:
-            return self._irregular_score(number, hinted)
+            if number.spoken and digits.startswith("010") and len(digits) > 11:
+                return POSSIBLE  # the speaker repeated or corrected a group
+            if number.spoken and len(digits) == 8:
+                number = replace(number, layout=(4, 4), joints=" ")
+            if number.layout not in self.BARE_LAYOUTS:
+                return self._irregular_score(number, hinted)
+            around = max(0, number.start - self.REACH), number.end + self.REACH
+            hinted = hinted or (number.label is None and bool(self.CALLING.search(text, *around)))
+            return self._irregular_score(number, hinted) or self._foreign_score(number, hinted)
         mobile = digits.startswith("010") and len(digits) == 11
         usual = len(number.layout) == 3 and number.layout[0] <= 4 and number.layout[2] == 4
         if mobile and number.layout != (3, 2, 6):
@@ -94,6 +111,20 @@ class KoreanPhoneRecognizer(NumberRecognizer):
         local = layout in ((3, 4), (4, 4)) and not digits.startswith(("19", "20"))
         return POSSIBLE if local and hinted and number.joints in ("-", " ") else None
 
+    def _foreign_score(self, number: Number, hinted: bool) -> float | None:
+        """A number as it is written in its own country, with no calling code."""
+        if number.masked or not 9 <= len(number.digits) <= 11:
+            return None
+        # North America's grouping is its own, unless only spaces make it. Others need a hint.
+        american = number.layout in self.AMERICAN_LAYOUTS and bool(number.joints.strip(" /"))
+        if not american and not hinted:
+            return None
+        for region in self.REGIONS_ABROAD if hinted else ("US",):
+            with suppress(phonenumbers.NumberParseException):
+                if phonenumbers.is_valid_number(phonenumbers.parse(number.digits, region)):
+                    return HINTED if hinted and american else LIKELY
+        return POSSIBLE if american and hinted else None
+
     @staticmethod
     def _is_assigned(digits: str) -> bool:
         return digits.isdigit() and phonenumbers.is_valid_number(
@@ -101,11 +132,7 @@ class KoreanPhoneRecognizer(NumberRecognizer):
         )
 
     def read_others(self, parsed: ParsedText) -> Iterator[Span]:
-        for match in self.DISGUISED.finditer(parsed.text) if parsed.has_digits else ():
-            digits = sum(map(str.isdigit, match[0]))
-            disguised = digits < 11 or match[0].count(",") == 2
-            if digits >= 6 and disguised and not parsed.is_ruled_out(match.start()):
-                yield Span(*match.span(), "PHONE_NUMBER", HINTED)
+        yield from parts_of_number(parsed, "PHONE_NUMBER")
         if not parsed.numbers:
             return
         for match in self.INTERNATIONAL.finditer(parsed.text):

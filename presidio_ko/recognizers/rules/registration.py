@@ -73,7 +73,7 @@ class KoreanRegistrationRecognizer(NumberRecognizer):
             if dated:
                 sure = digits[6] not in "09" and "." not in number.joints
                 return self._holder(number), UNMISTAKABLE if sure else POSSIBLE
-            return (self._holder(number), POSSIBLE) if number.dashed else None
+            return None  # no such birthday, and nothing near says that it is a person's number
         if not dated or digits[6] in "09":
             return None
         if checked or number.masked:

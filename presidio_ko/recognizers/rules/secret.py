@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from presidio_ko.korean.dialogue import ANSWER_END
 from presidio_ko.korean.field_labels import Field, Form
 from presidio_ko.korean.field_names import english_kind
 from presidio_ko.korean.parsed_text import ParsedText
+from presidio_ko.korean.program_text import is_in_placeholder
+from presidio_ko.korean.spoken_digits import SYLLABLE
 from presidio_ko.recognizers.rules.family import LABELLED, UNMISTAKABLE, RuleRecognizer
 from presidio_ko.spans import Span
 
@@ -28,11 +31,18 @@ class KoreanSecretRecognizer(RuleRecognizer):
         r"(?:\s*+-----END [A-Z ]{0,20}PRIVATE KEY-----)?"
     )
     CREDENTIAL = re.compile(
-        r"(?:Bearer|Authorization: ?Basic) ([\w.~+/-]{16,}+=*+)|://[\w.%-]{0,64}+:([^\s/@]{1,128}+)@",
+        r"(?:Bearer|Authorization: ?Basic) ([\w.~+/-]{16,}+=*+)|://[\w.%-]{0,64}+:([^\s/@]{1,128}+)@"
+        r"|curl [^\n]{0,200}?(?:-u|--user) [\w.@-]{1,64}+:([^\s$\"'<{]{3,128}+)"
+        r"|mysql(?:dump)? [^\n]{0,200}?(?<= )-p([^\s$\"'<{]{3,128}+)",
         re.ASCII,
     )
     QUOTED = re.compile(r"""(?<=")[^"\n]{3,4096}+(?=")|(?<=')[^'\n]{3,4096}+(?=')""")
     UNQUOTED = re.compile(r"""(?:(?!&\w{1,20}=|</)[!#-&(-+\--:<-{}~])++""")
+    # Asked for its first two digits, a caller gives only those. A short word is a yes or a no.
+    ANSWER = re.compile(
+        rf"(?:(?=[!-~]{{0,63}}[0-9])[!-~]{{2,64}}?|[!-~]{{6,64}}?(?<![.!?])){ANSWER_END}"
+    )
+    SAID = re.compile(rf"{SYLLABLE}(?:[ ]?{SYLLABLE}){{3,7}}?{ANSWER_END}")
     PLACEHOLDER = re.compile(
         r"[*xX.#_-]+|[$%]?[{<(].*|\$[A-Z_]+|(?i:null|none|nil|true|false|undefined|string|required)"
     )
@@ -48,6 +58,11 @@ class KoreanSecretRecognizer(RuleRecognizer):
         for field in sorted(parsed.fields("SECRET"), key=lambda field: field.start):
             if field.start < read_to:
                 continue
+            said = self.SAID.match(text, field.start)
+            if said or field.form is Form.ANSWER:
+                if answer := said or self.ANSWER.match(text, field.start):
+                    yield Span(*answer.span(), "SECRET", LABELLED)
+                continue
             quoted = self.QUOTED.match(text, field.start)
             if found := quoted or self.UNQUOTED.match(text, field.start):
                 read_to = found.end()
@@ -55,11 +70,13 @@ class KoreanSecretRecognizer(RuleRecognizer):
                 if self._is_secret(value, field, text, quoted=bool(quoted)):
                     yield Span(field.start, field.start + len(value), "SECRET", LABELLED)
         for number in parsed.numbers:
-            if number.spoken and number.label == "SECRET":
+            if number.spoken and not number.pieces and number.label == "SECRET":
                 yield Span(number.start, number.end, "SECRET", LABELLED)
 
     def _is_secret(self, value: str, field: Field, text: str, *, quoted: bool) -> bool:
         if len(value) < 4 or self.PLACEHOLDER.fullmatch(value):
+            return False
+        if is_in_placeholder(text, field.start, field.start + len(value)):
             return False
         label = text[field.label_start : field.label_end]
         if value.isdigit() and len(value) < 8 and label.lower().endswith(("token", "토큰")):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from presidio_ko.korean.parsed_text import ParsedText
 from presidio_ko.korean.particles import WORD_ENDING
+from presidio_ko.korean.program_text import is_identifier
 from presidio_ko.recognizers.rules.family import LIKELY, UNMISTAKABLE, RuleRecognizer
 from presidio_ko.spans import Span
 
@@ -25,6 +26,8 @@ class KoreanUrlRecognizer(RuleRecognizer):
           (?:(?=[/?]|:[0-9]){_REST})?""",
         re.VERBOSE,
     )
+    # These endings are also names in programs: logger.info, model.ai, java.io.
+    AMBIGUOUS = re.compile(r"[^./]+\.(?:io|me|ly|gl|be|co|ai|tv|info|biz)|(?:self|this|javax?)\..*")
     CLOSING_PUNCTUATION = ".:;!?*~("
 
     def read(self, parsed: ParsedText) -> Iterator[Span]:
@@ -32,9 +35,17 @@ class KoreanUrlRecognizer(RuleRecognizer):
             return
         for match in self.URL.finditer(parsed.text):
             url = self._without_sentence(match[0])
+            if not match["opening"] and self._is_code(parsed, match.start(), url):
+                continue
             if len(url) > len(match["opening"] or ""):
                 score = UNMISTAKABLE if match["opening"] else LIKELY
                 yield Span(match.start(), match.start() + len(url), "URL", score)
+
+    def _is_code(self, parsed: ParsedText, start: int, url: str) -> bool:
+        end = start + len(url)
+        if "/" in url or "URL" in parsed.hints(start, end):
+            return False
+        return bool(self.AMBIGUOUS.fullmatch(url)) or is_identifier(parsed.text, start, end)
 
     def _without_sentence(self, url: str) -> str:
         depth = 0

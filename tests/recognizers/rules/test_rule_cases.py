@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from presidio_ko.entities import DEFAULT_ENTITIES, ENTITIES
+from presidio_ko.korean.folding import fold
 from presidio_ko.recognizers.rules import RULE_FAMILIES, KoreanRulesRecognizer
 
 MARK = re.compile(r"⟦([^⟧]*)\|([A-Z_]+)⟧")
@@ -39,17 +40,18 @@ def test_exactly_the_marked_values_are_found(marked, entities):
     assert found(MARK.sub(r"\1", marked), entities) == MARK.findall(marked)
 
 
-def test_every_entity_has_one_family_and_a_case():
+def test_every_entity_has_a_family_and_a_case():
     assert sorted(RULES.ENTITIES) == sorted(ENTITIES)
     assert {entity for marked, _ in MARKED for _, entity in MARK.findall(marked)} == set(ENTITIES)
 
 
-@pytest.mark.parametrize("family", RULE_FAMILIES)
-def test_a_family_works_alone(family):
-    alone = family(supported_entities=family.ENTITIES)
+def test_each_value_is_found_by_a_family_that_runs_alone():
+    families = [family(supported_entities=family.ENTITIES) for family in RULE_FAMILIES]
     for marked, _ in MARKED:
-        expected = {value for value in MARK.findall(marked) if value[1] in family.ENTITIES}
-        assert expected <= set(found(MARK.sub(r"\1", marked), family.ENTITIES, alone)), marked
+        text = MARK.sub(r"\1", marked)
+        for value, entity in MARK.findall(marked):
+            alone = (found(text, f.ENTITIES, f) for f in families if entity in f.ENTITIES)
+            assert any((value, entity) in each for each in alone), marked
 
 
 @pytest.mark.parametrize(
@@ -78,7 +80,8 @@ def full_width(text):
 
 @SEEDED
 @given(
-    case=st.sampled_from(MARKED),
+    # An escape is no escape once it is spelled another way.
+    case=st.sampled_from([case for case in MARKED if fold(case[0]) == case[0]]),
     respell=st.sampled_from(
         [full_width, "\u200b".join, lambda text: unicodedata.normalize("NFD", text)]
     ),
