@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, NamedTuple, Self
+from uuid import uuid4
 
 Event = dict[str, Any]
 
@@ -161,7 +162,13 @@ def _response(reply: Reply) -> Event:
         call = {"id": "fc_1", "call_id": "call_1", "name": "send", "arguments": reply.arguments}
         output.append({"type": "function_call", **call, **done})
     return {
-        **{"id": "resp_1", "object": "response", "created_at": 1, "model": "mock", **done},
+        **{
+            "id": f"resp_{uuid4().hex}",
+            "object": "response",
+            "created_at": 1,
+            "model": "mock",
+            **done,
+        },
         **{"output": output, "parallel_tool_calls": True, "tool_choice": "auto", "tools": []},
     }
 

@@ -1,14 +1,12 @@
 """`Conversation`: one exchange with a language model, treated as one document."""
 
-from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from typing import Any, TypeVar
-
-from pydantic import BaseModel
 
 from presidio_ko.conversations.findings_cache import FindingsCache
 from presidio_ko.conversations.hiding import Hider
 from presidio_ko.conversations.passage_reading import PassageReader
-from presidio_ko.conversations.replies import with_strings_replaced
+from presidio_ko.conversations.replies import is_container, with_strings_replaced
 from presidio_ko.conversations.request_texts import Kind, Passage, with_texts_replaced
 from presidio_ko.conversations.stand_ins import StandIns
 from presidio_ko.conversations.text_restorer import Tally, TextRestorer
@@ -83,7 +81,7 @@ class Conversation:
         Args:
             reply: A text, nested dicts and lists, or an SDK's reply object.
         """
-        if not isinstance(reply, str | Mapping | list | tuple | BaseModel):
+        if not isinstance(reply, str) and not is_container(reply):
             raise InputError(
                 f"Restoring takes a str, a dict or a list, not {type(reply).__name__}."
             )

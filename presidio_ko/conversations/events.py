@@ -1,6 +1,7 @@
 """Restoring the events of a streamed reply, in which one text is spread over many deltas."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, NamedTuple
 
 from presidio_ko.conversations.conversation import Conversation
@@ -90,7 +91,7 @@ class EventRestorer:
                     before += self._close(index, name)
         for name in written:
             delta[name] = (
-                restored(name, delta[name], lambda rest, name=name: {name: rest})  # type: ignore[misc]
+                restored(name, delta[name], partial(_only, name))
                 if isinstance(delta[name], str)
                 else self._conversation.restore(delta[name]).text
             )
@@ -160,6 +161,10 @@ def _responses_text(event: Event) -> tuple[Hashable, ...]:
     """What a `.delta` event has in common with the `.done` event of the same text."""
     stem = event["type"].rpartition(".")[0]
     return (*(event.get(name) for name in _RESPONSES_POSITION), stem)
+
+
+def _only(name: str, text: str) -> Event:
+    return {name: text}
 
 
 def _with_arguments(call: Event, restored: _Restored) -> Event:

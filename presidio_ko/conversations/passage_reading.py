@@ -141,7 +141,8 @@ class _JsonEditor(Editor):
         if self._edits is not None:
             return [next(self._edits) for _ in pieces]
         for piece, spans in zip(pieces, findings, strict=True):
-            self.segments.append(Segment(piece.text, spans, piece.column and piece.column.rule))
+            rule = piece.column.rule if piece.column else None
+            self.segments.append(Segment(piece.text, spans, rule))
         return [[] for _ in pieces]
 
 

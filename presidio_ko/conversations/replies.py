@@ -1,5 +1,6 @@
 """Walking a model's reply, whether it is JSON data or an SDK's object."""
 
+import dataclasses
 from collections.abc import Callable, Mapping
 from enum import Enum
 from typing import Any
@@ -11,6 +12,12 @@ from presidio_ko.conversations.request_texts import is_thinking
 from presidio_ko.errors import InputError
 
 
+def is_container(value: object) -> bool:
+    """Whether `value` is nested data, a pydantic model or a dataclass, which may hold strings."""
+    is_instance = dataclasses.is_dataclass(value) and not isinstance(value, type)
+    return is_instance or isinstance(value, Mapping | list | tuple | BaseModel)
+
+
 def with_strings_replaced(reply: Any, replace: Callable[[str], str], depth: int = 0) -> Any:
     """A copy of `reply` in which each string, keys included, is what `replace` makes of it.
 
@@ -18,7 +25,7 @@ def with_strings_replaced(reply: Any, replace: Callable[[str], str], depth: int 
     """
     if isinstance(reply, str):
         return reply if isinstance(reply, Enum) else replace(reply)
-    if not isinstance(reply, Mapping | list | tuple | BaseModel):
+    if not is_container(reply):
         return reply
     check_nesting(depth)
 
@@ -28,7 +35,12 @@ def with_strings_replaced(reply: Any, replace: Callable[[str], str], depth: int 
     if isinstance(reply, list | tuple):
         items = [replaced(item) for item in reply]
         return items if isinstance(reply, list) else tuple(items)
-    fields = dict(reply)
+    if dataclasses.is_dataclass(reply):
+        given = (field.name for field in dataclasses.fields(reply) if field.init)
+        return dataclasses.replace(
+            reply, **{name: replaced(getattr(reply, name)) for name in given}
+        )
+    fields = dict(iter(reply)) if isinstance(reply, BaseModel) else dict(reply)
     if is_thinking(fields):
         return reply
     if isinstance(reply, BaseModel):

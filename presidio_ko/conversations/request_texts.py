@@ -7,8 +7,12 @@ left alone. Any other field is read, so a field that a provider adds later does 
 import json
 import re
 from collections.abc import Callable, Mapping
+from datetime import date
+from decimal import Decimal
 from enum import Enum, auto
+from pathlib import PurePath
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from pydantic import BaseModel
 
@@ -53,8 +57,8 @@ _USER_IDENTIFIERS = _names("user safety_identifier prompt_cache_key user_id")
 _STRUCTURE = _names(
     """role type status phase id call_id tool_call_id tool_use_id approval_request_id caller
     namespace server_label server_name tool_name toolset_name tools media_type cache_control
-    prompt_cache_breakpoint logprobs version signature thought_signature fingerprint
-    encrypted_content encrypted_index encrypted_stdout"""
+    prompt_cache_breakpoint logprobs version signature thought_signature thought_signatures
+    fingerprint encrypted_content encrypted_index encrypted_stdout"""
 )
 # These hold text, or further messages and parts.
 _CONTAINERS = _names(
@@ -63,6 +67,8 @@ _CONTAINERS = _names(
     arguments input prediction stop stop_sequences"""
 )
 _CALLS = _names("function function_call custom")
+# Where a provider's own fields, signatures among them, are kept in another's protocol.
+_EXTENSIONS = _names("extras extra_content google provider_specific_fields")
 _THINKING = _names("thinking redacted_thinking reasoning.text reasoning.encrypted")
 _MEDIA = _names(
     """image image_url input_image audio audio_url input_audio video video_url input_video file
@@ -76,7 +82,9 @@ _LARGEST_SETTING = 1_000_000
 
 def is_thinking(part: Mapping[str, Any]) -> bool:
     """Whether `part` is reasoning that a provider signs, and wants back unchanged."""
-    return _type_of(part) in _THINKING
+    # LangChain's own block for reasoning keeps the signature under "extras".
+    extras = part.get("extras") if _type_of(part) == "reasoning" else None
+    return _type_of(part) in _THINKING or (isinstance(extras, Mapping) and "signature" in extras)
 
 
 def with_texts_replaced(request: Any, replace: Callable[[Passage], str], *, media: bool) -> Any:
@@ -137,7 +145,7 @@ class _Walk:
         if _is_media(part):
             self._check_media()
             return dict(part)
-        if is_thinking(part) and (part.get("signature") or part.get("data")):
+        if is_thinking(part) and any(map(part.get, ("signature", "data", "extras"))):
             return dict(part)
         is_call = is_call or kind.endswith(("_call", "tool_use"))
         by_model = by_model or is_call or role == "assistant"
@@ -151,6 +159,8 @@ class _Walk:
                 copy[key] = self._passage(value, Kind.IDENTIFIER, by_model)
             elif key in _CALLS and isinstance(value, Mapping):
                 copy[key] = self._part(value, by_model=True, depth=depth + 1, is_call=True)
+            elif key in _EXTENSIONS and isinstance(value, Mapping):
+                copy[key] = self._part(value, by_model=by_model, depth=depth + 1)
             elif key in ("input", "arguments") and not isinstance(value, str):
                 copy[key] = self._data(value, by_model)  # a tool's own keys, whatever their names
             elif key in _CONTAINERS:
@@ -203,6 +213,8 @@ def _plain(value: Any) -> Any:
 
 
 def _dumped(value: object) -> Any:
+    if isinstance(value, date | Decimal | UUID | PurePath):
+        return str(value)
     if not isinstance(value, BaseModel):
         raise TypeError
     # The SDKs leave out what their helpers added to a reply, such as parsed arguments.

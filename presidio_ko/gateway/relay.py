@@ -1,8 +1,6 @@
 """From the provider's answer to the one that the caller gets."""
 
-import json
-from collections.abc import AsyncIterator, Iterable
-from typing import Any
+from collections.abc import AsyncIterator
 
 import httpx2
 from anyio import to_thread
@@ -10,15 +8,17 @@ from fastapi import HTTPException
 from starlette.types import Send
 
 from presidio_ko.conversations.conversation import Conversation
-from presidio_ko.conversations.events import Event, EventRestorer
+from presidio_ko.conversations.server_sent_events import (
+    MAX_REPLY_BYTES,
+    encoded,
+    frame,
+    object_in,
+    restored_events,
+)
 from presidio_ko.gateway.failures import error_body
-from presidio_ko.gateway.outgoing import encoded
 from presidio_ko.gateway.upstream import failure_of, headers_of
 
-#: The largest reply, or event of a stream, that is held in memory to be restored.
-MAX_REPLY_BYTES = 100_000_000
 UNRESOLVED_HEADER = "x-presidio-ko-unresolved"
-_END_OF_CHAT = "[DONE]"
 
 
 async def relay(answer: httpx2.Response, conversation: Conversation | None, send: Send) -> None:
@@ -27,7 +27,7 @@ async def relay(answer: httpx2.Response, conversation: Conversation | None, send
     if conversation is None or not answer.is_success:
         pieces = answer.aiter_bytes()
     elif headers.get("content-type", "").lower().startswith("text/event-stream"):
-        pieces = _restored_events(answer, conversation)
+        pieces = _events_or_error(answer, conversation)
     else:
         body = await to_thread.run_sync(_restored_body, await _whole(answer), conversation)
         headers[UNRESOLVED_HEADER] = str(conversation.unresolved)
@@ -54,47 +54,19 @@ async def _whole(answer: httpx2.Response) -> bytes:
 
 
 def _restored_body(body: bytes, conversation: Conversation) -> bytes:
-    reply = _object_in(body)
+    reply = object_in(body)
     if reply is None:
         raise HTTPException(502, "The upstream's reply is not a JSON object. Check its URL.")
     return encoded(conversation.restore(reply).text)
 
 
-async def _restored_events(
+async def _events_or_error(
     answer: httpx2.Response, conversation: Conversation
 ) -> AsyncIterator[bytes]:
-    restorer, named = EventRestorer(conversation), False
     try:
-        async for received in httpx2.EventSource(answer, MAX_REPLY_BYTES):
-            named = received.event != "message"
-            if (event := _object_in(received.data)) is not None:
-                *added, restored = restorer.feed(event)
-                yield _added(added, named) + _sse(received.event, encoded(restored))
-            else:
-                added = restorer.finish() if received.data == _END_OF_CHAT else []
-                yield _added(added, named) + _sse(received.event, received.data.encode())
+        async for event in restored_events(answer.aiter_bytes(), conversation):
+            yield event
     except httpx2.RequestError as error:
         # The status has been sent, so only an event can tell the client that the reply is cut off.
         failure = failure_of(error)
-        yield _sse("error", encoded(error_body(failure.status_code, failure.detail)))
-    else:
-        yield _added(restorer.finish(), named)
-
-
-def _added(events: Iterable[Event], named: bool) -> bytes:
-    return b"".join(
-        _sse(each.get("type", "message") if named else "message", encoded(each)) for each in events
-    )
-
-
-def _sse(name: str, data: bytes) -> bytes:
-    head = b"" if name == "message" else f"event: {name}\n".encode()
-    return head + b"".join(b"data: " + line + b"\n" for line in data.split(b"\n")) + b"\n"
-
-
-def _object_in(data: str | bytes) -> dict[str, Any] | None:
-    try:
-        value = json.loads(data)
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
+        yield frame("error", encoded(error_body(failure.status_code, failure.detail)))
