@@ -29,6 +29,7 @@ class EchoModel(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.messages = request["messages"]
         self.server.prompts.append(prompt := request["messages"][-1]["content"])
         choice = {"index": 0, "message": {"role": "assistant", "content": prompt}}
         self.send_response(200)
@@ -98,9 +99,9 @@ def ask(model, keyed, tmp_path_factory):
         httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as client,
     ):
 
-        def ask(guardrail):
+        def ask(guardrail, *earlier):
             model.prompts.clear()
-            messages = [{"role": "user", "content": TEXT}]
+            messages = [*earlier, {"role": "user", "content": TEXT}]
             body = {"model": "echo", "messages": messages, "guardrails": [guardrail]}
             headers = {"Authorization": f"Bearer {MASTER_KEY}"}
             return client.post("/chat/completions", json=body, headers=headers)
@@ -125,6 +126,18 @@ def test_litellm_can_put_the_values_back_itself(ask, model):
     answer = ask("round-trip").raise_for_status().json()
     assert model.prompts == ["<PERSON_1>이 <PHONE_NUMBER_2>로 연락했습니다."]
     assert answer["choices"][0]["message"]["content"] == TEXT
+
+
+def test_litellm_sends_earlier_tool_calls_in_clear(ask, model):
+    call = {"id": "1", "type": "function", "function": {"name": "sms", "arguments": '{"to": "010-2345-6789"}'}}  # fmt: skip
+    result = {"role": "tool", "tool_call_id": "1", "content": "완료"}
+    ask("documented", {"role": "assistant", "tool_calls": [call]}, result).raise_for_status()
+    assert model.messages[0]["tool_calls"] == [call]
+
+
+def test_litellm_gives_two_people_in_two_messages_one_stand_in(ask, model):
+    ask("round-trip", {"role": "user", "content": "박도윤이 왔습니다."}).raise_for_status()
+    assert all(message["content"].startswith("<PERSON_1>") for message in model.messages)
 
 
 def test_failed_detection_stops_the_prompt_only_where_entities_are_listed(ask, model, break_model):
