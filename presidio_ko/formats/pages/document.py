@@ -11,6 +11,7 @@ from PIL import Image
 from presidio_ko.errors import InputError
 from presidio_ko.formats.columns import Column
 from presidio_ko.formats.editing import Edit, Editor, Piece, Place, edited
+from presidio_ko.formats.pages.cells import with_row_ends_marked, with_rows_on_one_line
 from presidio_ko.formats.pages.geometry import Box, PlacedText, with_margin
 from presidio_ko.formats.pages.painting import Cover
 from presidio_ko.formats.pages.wrapping import breaks_inside_values
@@ -147,9 +148,11 @@ def _length(cover: Cover) -> float:
 
 def _unwrapped(blocks: list[Block], editor: Editor) -> list[Block]:
     running = [block for block in blocks if block.is_running_text]
-    texts = [block.placed.text for block in running]
+    texts = [with_row_ends_marked(block.placed).text for block in running]
     breaks = dict(zip(running, breaks_inside_values(texts, editor), strict=True))
     return [
-        replace(block, placed=block.placed.without(breaks[block])) if breaks.get(block) else block
+        replace(block, placed=with_rows_on_one_line(block.placed.without(breaks[block])))
+        if block in breaks
+        else block
         for block in blocks
     ]

@@ -15,9 +15,7 @@ NOWHERE: Edges = (np.nan, np.nan, np.nan, np.nan)
 # The following are in heights of a line.
 _MARGIN = 0.12
 _WIDEST_GAP_IN_A_BOX = 3.0
-_TALLEST_BOX = 1.4
-_NARROWEST_GAP_BETWEEN_CELLS = 1.3
-_LONGEST_PART_OF_A_NUMBER = 7
+_TALLEST_BOX = 1.6
 
 
 class Box(NamedTuple):
@@ -57,13 +55,22 @@ class PlacedText:
     def without(self, positions: Iterable[int]) -> Self:
         """The same text, less the characters at `positions`."""
         kept = np.delete(np.arange(len(self.text)), list(positions))
-        text = "".join(self.text[at] for at in kept)
+        text = "".join(map(self.text.__getitem__, kept.tolist()))
         return replace(self, text=text, edges=self.edges[kept], turns=self.turns[kept])
 
     def inside(self, edges: Sequence[float]) -> NDArray[np.bool_]:
         """For each character, whether its centre lies within `edges`."""
         centres = (self.edges[:, :2] + self.edges[:, 2:]) / 2
         return np.asarray(((centres >= edges[:2]) & (centres <= edges[2:])).all(axis=1))
+
+    def upright(self) -> Self:
+        """The same text on a page that is turned so that most of it runs from left to right."""
+        turn = np.bincount(self.turns[~np.isnan(self.edges[:, 0])], minlength=1).argmax()
+        edges = self.edges
+        for _ in range(turn):
+            left, top, right, bottom = edges.T
+            edges = np.column_stack([top, -right, bottom, -left])
+        return replace(self, edges=edges, turns=(self.turns - turn) % 4)
 
     def lines(self, start: int, end: int) -> list[tuple[Edges, int]]:
         """The edges and the turn of each line that the characters from `start` to `end` are on."""
@@ -81,21 +88,6 @@ class PlacedText:
             lines.append((edges, turn))
         return lines
 
-    def with_cells_apart(self) -> Self:
-        """The same text with a tab for each wide gap, so that detection can tell table cells."""
-        text = list(self.text)
-        start = 0
-        for line in self.text.split("\n"):
-            words = line.split(" ")
-            for word, following in zip(words, [*words[1:], ""], strict=True):
-                at = start + len(word)
-                start = at + 1
-                if _may_be_two_cells(word, following):
-                    gap, height = _gap(self.edges[at - 1], self.edges[at + 1], self.turns[at - 1])
-                    if gap > height * _NARROWEST_GAP_BETWEEN_CELLS:
-                        text[at] = "\t"
-        return replace(self, text="".join(text))
-
 
 def union(one: Edges, other: Edges) -> Edges:
     """The smallest rectangle around `one` and `other`."""
@@ -110,8 +102,15 @@ def with_margin(edges: Edges, turn: int) -> Edges:
     return left - margin, top - margin, right + margin, bottom + margin
 
 
-def _gap(one: Edges, other: Edges, turn: int) -> tuple[float, float]:
-    """The room between two rectangles along the line, and the height of the taller."""
+def share_a_line(one: Edges, other: Edges, turn: int) -> bool:
+    """Whether `one` and `other` are level with each other, in a line that runs as `turn` says."""
+    across = 1 - turn % 2
+    shared = min(one[across + 2], other[across + 2]) - max(one[across], other[across])
+    return shared > min(each[across + 2] - each[across] for each in (one, other)) / 2
+
+
+def gap_between(one: Edges, other: Edges, turn: int) -> tuple[float, float]:
+    """The room from `one` to `other` in a line that runs as `turn` says, and the line's height."""
     along, across = turn % 2, 1 - turn % 2
     gap = max(other[along] - one[along + 2], one[along] - other[along + 2])
     return gap, max(one[across + 2] - one[across], other[across + 2] - other[across])
@@ -119,20 +118,10 @@ def _gap(one: Edges, other: Edges, turn: int) -> tuple[float, float]:
 
 def _continues(line: Edges, first: Edges, following: Edges, turn: int) -> bool:
     """A slanted line is cut into several boxes, since one would cover all around it."""
-    gap, height = _gap(line, following, turn)[0], _gap(first, following, turn)[1]
+    gap, height = gap_between(line, following, turn)[0], gap_between(first, following, turn)[1]
     across = 1 - turn % 2
     both = union(line, following)
     return (
         gap <= height * _WIDEST_GAP_IN_A_BOX
         and both[across + 2] - both[across] <= height * _TALLEST_BOX
-    )
-
-
-def _may_be_two_cells(word: str, following: str) -> bool:
-    """Forms also spread one word or number out, as in `성  명` and `900101  1234567`."""
-    if not word or not following or len(word) == len(following) == 1:
-        return False
-    return not all(
-        len(each) <= _LONGEST_PART_OF_A_NUMBER and (each.isdecimal() or each == "-")
-        for each in (word, following)
     )

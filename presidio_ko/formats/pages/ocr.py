@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from presidio_ko._support.progress import note_progress
+from presidio_ko.formats.pages.cells import with_cells_apart
 from presidio_ko.formats.pages.geometry import NOWHERE, Edges, PlacedText
 from presidio_ko.formats.pages.ocr_words import SURE, Line, Word, korean_lines, with_english
 from presidio_ko.formats.pages.preparing import on_white_paper, skew_of, without_rules
@@ -100,7 +101,7 @@ def _placed(attempt: _Attempt, size: tuple[int, int], scale: float) -> PlacedTex
             text = _MISREAD.sub(lambda match: match[0].translate(_MEANT), word.text)
             characters += [(character, edges, turn) for character in text]
             characters.append(("\n" if word is line[-1] else " ", NOWHERE, turn))
-    return PlacedText.of(characters[:-1]).with_cells_apart()
+    return with_cells_apart(PlacedText.of(characters[:-1]))
 
 
 def _in_original(edges: Edges, attempt: _Attempt, size: tuple[int, int], scale: float) -> Edges:

@@ -7,7 +7,9 @@ from presidio_ko.formats.editing import Editor, Piece
 from presidio_ko.korean.name_shapes import is_surely_name
 from presidio_ko.spans import Span
 
-_TIGHT_BREAK = re.compile(r"(?<=\S)\n(?=\S)")
+# Some programs keep the space at which a line was broken.
+_TIGHT_BREAK = re.compile(r"(?:(?<=\S)|(?<=\S ))\n(?=\S)")
+_BEFORE_A_HEADING = re.compile(r"\n\d+[.)]?(?:\s|$)")
 _CONTEXT = 60
 # Half of a name or of an e-mail address passes for one of these.
 _MAY_BE_A_HALF = ("PERSON", "URL", "USER_ID")
@@ -30,8 +32,9 @@ def _crossed(page: str, spans: list[Span]) -> Iterator[int]:
     within = {
         at
         for start, end, entity, _ in spans
-        # Two names of a list also read as one.
-        if entity != "PERSON" or is_surely_name(joined[start:end])
+        # Two names of a list also read as one, and so does a name after the 호 of 1203호.
+        if entity != "PERSON"
+        or (is_surely_name(joined[start:end]) and not joined[start - 1 : start].isdecimal())
         for at in range(start + 1, end)
     }
     for earlier, match in enumerate(_TIGHT_BREAK.finditer(page)):
@@ -46,6 +49,8 @@ def _bounds_a_value(page: str, at: int, editor: Editor) -> bool:
     return any(
         start - 1 <= at - first <= end
         and entity not in _MAY_BE_A_HALF
+        # Half an address is one too. But the number of the next line's heading is no part of it.
+        and (entity != "LOCATION" or _BEFORE_A_HEADING.match(page, at) is not None)
         and sum(map(str.isdigit, text[start:end])) >= _FEWEST_DIGITS.get(entity, 0)
         for start, end, entity, _ in editor.find([Piece(text)])[0]
     )

@@ -2,15 +2,18 @@
 
 import ctypes
 import math
+from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
+from presidio_ko.formats.pages.cells import with_cells_apart
 from presidio_ko.formats.pages.geometry import NOWHERE, Edges, PlacedText
+from presidio_ko.formats.pdf.gaps import with_true_gaps
 from presidio_ko.formats.pdf.pdfium import Page
 
 # PDFium's stand-ins for a hyphen at a line's end. In a phone number it is a real one.
@@ -33,28 +36,31 @@ class PageCharacters:
     invisible: int
 
 
+@dataclass(repr=False)
+class _Glyphs:
+    """A page's characters as PDFium lists them, measured in the PDF's own coordinates."""
+
+    text: list[str] = field(default_factory=list)
+    measures: list[tuple[float, ...]] = field(default_factory=list)
+    #: The positions of the spaces and line breaks that PDFium guessed.
+    guessed: list[int] = field(default_factory=list)
+    illegible: set[int] = field(default_factory=set)
+    invisible: int = 0
+
+
 def read_characters(page: Page) -> PageCharacters:
     """The text of `page`, in PDFium's reading order."""
-    text: list[str] = []
-    rows: list[tuple[float, ...]] = []
-    illegible, invisible = set(), 0
-    with closing(page.get_textpage()) as reader:
-        handle = reader.raw
-        for index in range(reader.count_chars()):
-            character = _character(handle, index)
-            if character.isspace():
-                if character != "\r":
-                    text.append(character)
-                    rows.append((*NOWHERE, *NOWHERE, 0))
-                continue
-            owner = raw.FPDFText_GetTextObject(handle, index)
-            if character == _UNKNOWN:
-                illegible.add(address_of(owner))
-            mode = raw.FPDFTextObj_GetTextRenderMode(owner)
-            invisible += mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
-            text.append(character)
-            rows.append(_measures(handle, index))
-    return PageCharacters(_placed(page, text, np.array(rows).reshape(-1, 9)), illegible, invisible)
+    glyphs = _glyphs(page)
+    turns = Counter(_turn(each[-1]) for each in glyphs.measures if not math.isnan(each[0]))
+    rotation = page.get_rotation()
+    # PDFium sorts a line from left to right as it is shown, so most of the text must be upright.
+    if turns and (upright := -90 * turns.most_common(1)[0][0] % 360) != rotation:
+        page.set_rotation(upright)
+        glyphs = _glyphs(page)
+        page.set_rotation(rotation)
+    placed = with_true_gaps(_placed(page, glyphs), glyphs.guessed, _shapes(page))
+    placed = with_cells_apart(_with_whole_characters(placed))
+    return PageCharacters(placed, glyphs.illegible, glyphs.invisible)
 
 
 def address_of(handle: Any) -> int:
@@ -66,6 +72,33 @@ def as_shown(page: Page, rectangle: Edges) -> Edges:
     """The edges on the shown `page` of a `rectangle` in the PDF's own coordinates."""
     left, top, right, bottom = _as_shown(page, np.array([rectangle]))[0].tolist()
     return left, top, right, bottom
+
+
+def _glyphs(page: Page) -> _Glyphs:
+    glyphs = _Glyphs()
+    with closing(page.get_textpage()) as reader:
+        handle = reader.raw
+        for index in range(reader.count_chars()):
+            character = _character(handle, index)
+            if character == "\r":
+                continue
+            if character.isspace():
+                if raw.FPDFText_IsGenerated(handle, index) == 1:
+                    glyphs.guessed.append(len(glyphs.text))
+                glyphs.measures.append((*NOWHERE, *NOWHERE, 0))
+            else:
+                owner = raw.FPDFText_GetTextObject(handle, index)
+                if character == _UNKNOWN:
+                    glyphs.illegible.add(address_of(owner))
+                mode = raw.FPDFTextObj_GetTextRenderMode(owner)
+                glyphs.invisible += mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+                glyphs.measures.append(_measures(handle, index))
+            glyphs.text.append(character)
+    return glyphs
+
+
+def _turn(angle: float) -> int:
+    return round(angle / (math.pi / 2)) % 4
 
 
 def _character(reader: Any, index: int) -> str:
@@ -89,7 +122,8 @@ def _measures(reader: Any, index: int) -> tuple[float, ...]:
     return (*ink, room.left, room.top, room.right, room.bottom, angle)
 
 
-def _placed(page: Page, text: list[str], measures: NDArray[np.float64]) -> PlacedText:
+def _placed(page: Page, glyphs: _Glyphs) -> PlacedText:
+    measures = np.array(glyphs.measures).reshape(-1, 9)
     ink, room = _as_shown(page, measures[:, :4]), _as_shown(page, measures[:, 4:8])
     turns = (np.rint(measures[:, 8] / (math.pi / 2)) + page.get_rotation() // 90) % 4
     across = np.column_stack([turns % 2 == 1, turns % 2 == 0])
@@ -99,8 +133,13 @@ def _placed(page: Page, text: list[str], measures: NDArray[np.float64]) -> Place
     edges = np.hstack(
         [np.minimum(ink[:, :2], centre - half), np.maximum(ink[:, 2:], centre + half)]
     )
-    placed = PlacedText("".join(text), edges.astype(np.float32), turns.astype(np.int8))
-    return _with_whole_characters(placed).with_cells_apart()
+    return PlacedText("".join(glyphs.text), edges.astype(np.float32), turns.astype(np.int8))
+
+
+def _shapes(page: Page) -> NDArray[np.float64]:
+    """The edges of the lines and shapes that are drawn on `page` itself."""
+    paths = page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH], max_depth=1)
+    return _as_shown(page, np.array([each.get_bounds() for each in paths]).reshape(-1, 4))
 
 
 def _with_whole_characters(placed: PlacedText) -> PlacedText:
