@@ -19,7 +19,7 @@ SCRIPT = Column(scan=Scan.FIRM)
 
 # As in =SUM(, ="0101", =A1&B1 or =Sheet1!A1. A heading such as "== 제목 ==" is no formula.
 _FORMULA = re.compile(
-    r"""[=+@-]\(*[A-Za-z_][\w.]*\( | =\(*(?:"|\$?[A-Za-z]{1,3}\$?\d+(?!\w)|(?:'[^']+'|\w+)!)""",
+    r"""=\(*(?:[A-Za-z_][\w.]*\( | " | \$?[A-Za-z]{1,3}\$?\d+(?!\w) | (?:'[^']+'|\w+)!)""",
     re.VERBOSE,
 )
 _LITERAL = re.compile(
@@ -61,9 +61,12 @@ def _parts(piece: Piece, columns: Columns) -> list[_Part] | None:
     text, column = piece.text, piece.column
     if column is SCRIPT:
         return list(_script_parts(piece, None, columns))
-    if text.lstrip()[:1] not in "{[=+@-" or (column and (column.keep or column.bound)):
+    if not text.lstrip().startswith(("{", "[", "=")) or piece.offset is not None:
         return None
-    if column and (column.entity == "SECRET" or column.scan is Scan.NONE):
+    # Such a field is kept or hidden whole, whatever it holds.
+    if column and (column.keep or column.bound or column.entity == "SECRET"):
+        return None
+    if column and column.scan is Scan.NONE:
         return None
     if _FORMULA.match(text) and column is not CODE:
         return list(_script_parts(piece, column, columns))

@@ -26,13 +26,19 @@ class CellReader:
         self._epoch = MAC_EPOCH if in_1904 else WINDOWS_EPOCH
         self._formats = [] if styles is None else _number_formats(styles)
         #: The table of shared strings. A cell of type `s` holds an index into it.
-        self.shared_texts = [] if strings is None else list(map(_joined, strings.findall("{*}si")))
+        self.shared_texts = (
+            [] if strings is None else list(map(joined_text, strings.findall("{*}si")))
+        )
 
     def text(self, cell: Element) -> str:
-        kind, value = cell.get("t", "n"), cell.findtext("{*}v") or ""
+        """What Excel shows in `cell`. Truth values and errors give an empty string."""
+        kind = cell.get("t", "n")
         if kind == "inlineStr":
-            return _joined(cell)
-        if kind in ("b", "e") or not value:
+            return joined_text(cell)
+        value = next((child.text for child in cell if child.tag[-2:] in ("}v", "v")), None)
+        if not value:
+            return joined_text(cell) if len(cell) else ""  # a string whose type was left out
+        if kind in ("b", "e"):
             return ""
         try:
             if kind == "s":
@@ -56,8 +62,14 @@ class CellReader:
         return _in_template(digits, template) if template else digits
 
 
-def _joined(holder: Element) -> str:
-    return "".join(map(unescaped_text, holder.iter("{*}t")))
+def joined_text(holder: Element) -> str:
+    """The text of a string's runs, without the readings that may be noted above them."""
+    runs = holder.iter("{*}t")
+    return "".join(unescaped_text(run) for run in runs if not _is_reading(run.getparent()))
+
+
+def _is_reading(element: Element | None) -> bool:
+    return element is not None and element.tag[-3:] == "rPh"
 
 
 def _number_formats(styles: Element) -> list[tuple[bool, str]]:

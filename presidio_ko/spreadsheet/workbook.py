@@ -6,7 +6,7 @@ from typing import IO
 
 from openpyxl.utils.cell import coordinate_to_tuple
 
-from presidio_ko.archives.archive import Archive, Element, attribute, remove_all
+from presidio_ko.archives.archive import Archive, Element, attribute
 from presidio_ko.archives.relationships import related
 from presidio_ko.spreadsheet.cells import CellReader
 from presidio_ko.spreadsheet.rows import Row
@@ -24,8 +24,6 @@ def read_sheets(file: IO[bytes], max_columns: int) -> Iterator[list[Row]]:
         next(map(archive.xml.get, related(archive, main, kind).values()), None)
         for kind in ("styles", "sharedStrings")
     )
-    if strings is not None:
-        remove_all(strings, "rPh")  # readings of Chinese characters
     cells, parts = CellReader(workbook, styles, strings), related(archive, main, "worksheet")
     for tab in workbook.iter("{*}sheet"):
         part = parts.get(attribute(tab, "id") or "")

@@ -22,9 +22,18 @@ _LISTS = (
 )
 
 
-def open_package(job: Job, kind: str, root_name: str) -> tuple[Archive, str]:
-    """The archive, less what cannot be cleaned, and the name of its main part."""
-    archive = Archive(job.source, kind)
+def open_package(
+    job: Job, kind: str, root_name: str, *, streamed: bool = False
+) -> tuple[Archive, str]:
+    """The archive, less what cannot be cleaned, and the name of its main part.
+
+    Args:
+        job: Gives the file and the options.
+        kind: What the file should be, such as "DOCX", for messages.
+        root_name: The name of the main part's root element.
+        streamed: As for `Archive`.
+    """
+    archive = Archive(job.source, kind, streamed=streamed)
     main = next(iter(related(archive, "", "officeDocument").values()), "")
     if main not in archive.xml or local_name(archive.xml[main].tag) != root_name:
         raise InputError(f"It is an archive, but holds no {kind} document.")

@@ -1,13 +1,13 @@
 """Text that lies scattered over XML nodes, read as one piece and edited where it lies."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from presidio_ko.archives.archive import Element, local_name
 from presidio_ko.archives.escapes import unescaped_text
 from presidio_ko.formats.columns import Column
-from presidio_ko.formats.editing import Edit, Job, Piece, Place, edited
+from presidio_ko.formats.editing import Edit, Job, Neighbours, Piece, Place, edited
 from presidio_ko.formats.pictures.embedded_pictures import edit_with_pictures
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -38,15 +38,22 @@ class Segment:
 
 @dataclass(eq=False, slots=True)
 class Passage:
+    """Segments that are read as one text, such as the runs of a paragraph."""
+
     segments: list[Segment]
     place: Place
     column: Column | None = None
     #: Called with the edits, if there are any.
     on_edit: Callable[[list[Edit]], object] | None = None
+    neighbours: Neighbours | None = None
 
     @property
     def text(self) -> str:
         return "".join(segment.text for segment in self.segments)
+
+    @property
+    def piece(self) -> Piece:
+        return Piece(self.text, self.place, self.column, None, self.neighbours)
 
 
 def edit_passages(passages: Sequence[Passage], job: Job, pictures: dict[str, bytes]) -> None:
@@ -54,8 +61,11 @@ def edit_passages(passages: Sequence[Passage], job: Job, pictures: dict[str, byt
 
     If `job` allows OCR, each of the document's `pictures` is replaced by the cleaned one.
     """
-    pieces = [Piece(passage.text, passage.place, passage.column) for passage in passages]
-    all_edits = edit_with_pictures(pieces, pictures, job)
+    apply_edits(passages, edit_with_pictures([each.piece for each in passages], pictures, job))
+
+
+def apply_edits(passages: Sequence[Passage], all_edits: Iterable[list[Edit]]) -> None:
+    """Write the edits of each of `passages`, which `all_edits` gives in turn, into its nodes."""
     changed = [pair for pair in zip(passages, all_edits, strict=True) if pair[1]]
     for passage, edits in changed:
         spread(edits, passage.segments)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from presidio_ko.archives.archive import Element, local_name, remove
-from presidio_ko.formats.columns import MARKUP, Column
+from presidio_ko.formats.columns import CODE, ENTERED, MARKUP, Column
 from presidio_ko.formats.editing import Edit, Numbering, Place, edited
 from presidio_ko.formats.office.passages import Passage, Segment, xml_safe
+from presidio_ko.formats.program_values import is_token
 
 FORMULA_TAGS = (
     *("f", "formula", "formula1", "formula2", "definedName"),
@@ -28,7 +29,9 @@ _ROOM_FOR_A_NUMBER = 6
 
 
 @dataclass
-class _Formula:
+class Formula:
+    """A formula as it was read, and the edits that wait for it."""
+
     element: Element
     text: str
     #: New text for strings and numbers, by where they start.
@@ -36,27 +39,52 @@ class _Formula:
 
 
 class Formulas:
+    """Reads a workbook's formulas, and rewrites them once the fate of each name is known.
+
+    Args:
+        sheet_names: The names of the workbook's own sheets.
+    """
+
     def __init__(self, sheet_names: Iterable[str]) -> None:
         self._sheet_names = {name.casefold() for name in sheet_names}
-        self._formulas: list[_Formula] = []
+        self._read: list[Formula] = []
         self._new_sheet_names: dict[str, str] = {}
         self._lost_names: set[str] = set()
-        self._frozen_groups: set[tuple[Element | None, str | None]] = set()
+        self._frozen_groups: set[str | None] = set()
+        #: How many formulas were replaced by their results.
         self.frozen = 0
 
     def passages(self, element: Element, place: Place, column: Column | None) -> Iterator[Passage]:
-        formula = _Formula(element, element.text or "")
-        self._formulas.append(formula)
+        """The strings, long numbers and foreign names of the formula in `element`.
+
+        Args:
+            element: Holds the formula.
+            place: Where it is.
+            column: The column that its strings and numbers are values of, if any.
+        """
+        formula = Formula(element, element.text or "")
+        self._read.append(formula)
         for token in _TOKEN.finditer(formula.text):
             kind = token.lastgroup
             if kind in ("string", "number"):
                 text = token[kind].replace('""', '"')
                 on_edit = partial(_set_literal, formula, token.start(), text)
-                yield Passage([Segment(text)], place, column, on_edit)
+                own = column or (ENTERED if is_token(text) else None)
+                yield Passage([Segment(text)], place, own, on_edit)
             elif kind == "sheet" and not self._sheet_names >= set(_sheets(token[kind].casefold())):
-                yield self.name_passage(token[0], place)  # of another workbook
+                # A sheet of another workbook, or that workbook's path.
+                yield self.name_passage(token[0], place, CODE if token[0].isascii() else None)
             elif kind in ("name", "bracketed") and not token[0].isascii():
                 yield self.name_passage(token[0], place, MARKUP)
+
+    def take_read(self) -> list[Formula]:
+        """The formulas that `passages` has read since the last call, for `finish`."""
+        read, self._read = self._read, []
+        return read
+
+    def begin_sheet(self) -> None:
+        """Forget the groups of shared formulas, which each sheet numbers anew."""
+        self._frozen_groups.clear()
 
     def name_passage(
         self,
@@ -65,7 +93,14 @@ class Formulas:
         column: Column | None = None,
         on_loss: Callable[[], object] | None = None,
     ) -> Passage:
-        """A name that cannot hold a placeholder, and so goes if it holds a value."""
+        """A passage for `name`, which cannot hold a placeholder and so is lost if it has a value.
+
+        Args:
+            name: The name of a range, a table or a column.
+            place: Where it is.
+            column: How it is read.
+            on_loss: Called if it is lost.
+        """
 
         def lose(_: list[Edit]) -> None:
             self.lose(name)
@@ -75,9 +110,11 @@ class Formulas:
         return Passage([Segment(name.replace("_", " "))], place, column, lose)
 
     def lose(self, name: str) -> None:
+        """Note that formulas can no longer use `name`."""
         self._lost_names.add(name.casefold())
 
     def rename_sheet(self, name: str, numbering: Numbering, edits: list[Edit]) -> str:
+        """The sheet `name` with its `edits`, made valid for Excel and unique by `numbering`."""
         new = xml_safe(edited(name, edits)).translate(_NOT_IN_SHEET_NAME)
         new = numbering.unique(new[:_LONGEST_SHEET_NAME] or "_")
         if len(new) > _LONGEST_SHEET_NAME:
@@ -88,12 +125,13 @@ class Formulas:
     def freeze(self, formula: Element) -> None:
         """Leave a cell its value and take its formula, and that of the cells that share it."""
         if formula.get("t") == "shared" and formula.text:
-            self._frozen_groups.add(_group(formula))
+            self._frozen_groups.add(formula.get("si"))
         self.frozen += 1
         remove(formula)
 
-    def finish(self) -> None:
-        for formula in self._formulas:
+    def finish(self, formulas: list[Formula]) -> None:
+        """Write the new text of `formulas`. A cell that uses a lost name keeps only its value."""
+        for formula in formulas:
             parent = formula.element.getparent()
             if parent is None:
                 continue
@@ -102,9 +140,10 @@ class Formulas:
                 self.freeze(formula.element)
             elif text != formula.text:
                 formula.element.text = "#REF!" if text is None else text
-        for formula in self._formulas:
+        for formula in formulas:
             element = formula.element
-            if element.get("t") == "shared" and _group(element) in self._frozen_groups:
+            is_shared = element.get("t") == "shared" and element.getparent() is not None
+            if is_shared and element.get("si") in self._frozen_groups:
                 self.freeze(element)
 
     def rewritten(self, text: str, literals: dict[int, str]) -> str | None:
@@ -129,9 +168,5 @@ def _sheets(reference: str) -> list[str]:
     return reference.removeprefix("'").removesuffix("'").replace("''", "'").split(":")
 
 
-def _set_literal(formula: _Formula, start: int, text: str, edits: list[Edit]) -> None:
+def _set_literal(formula: Formula, start: int, text: str, edits: list[Edit]) -> None:
     formula.literals[start] = xml_safe(edited(text, edits))
-
-
-def _group(formula: Element) -> tuple[Element | None, str | None]:
-    return next(formula.iterancestors("{*}sheetData"), None), formula.get("si")

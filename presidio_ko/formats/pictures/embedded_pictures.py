@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from presidio_ko.formats.editing import Edit, Job, Piece
+from presidio_ko.formats.embedded import edit_pieces
 
 if TYPE_CHECKING:
     from presidio_ko.formats.pictures.picture import Picture
@@ -27,7 +28,7 @@ def edit_with_pictures(
         _report(len(unread), job, as_text)
     if as_text:
         pictures.clear()
-    edits = job.editor.edit([*pieces, *(piece for each in read.values() for piece in each.pieces)])
+    edits = edit_pieces(job.editor, [*pieces, *(p for each in read.values() for p in each.pieces)])
     own = list(islice(edits, len(pieces)))
     for name, picture in read.items():
         output = io.BytesIO()
