@@ -78,6 +78,11 @@ _MODULE_OF = {
 }
 
 
+def load(**_options: Any) -> Any:
+    """The hook that spaCy calls for `model_name: presidio_ko` in Presidio's YAML."""
+    return import_module("presidio_ko.recognizers.nlp_engine").word_pipeline()
+
+
 def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'presidio_ko' has no attribute '{name}'")

@@ -20,10 +20,14 @@ def export(
             "Repeat it for each. Default: Korean alone.",
         ),
     ] = None,
+    policy: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A policy whose patterns the analyzer should find too."),
+    ] = None,
 ) -> None:
     """Write analyzer.yaml for Presidio's analyzer, and print the variables that load it."""
     from presidio_ko.presidio_conf.export import export_configuration
 
-    written = export_configuration(folder, base or [], partial(typer.echo, err=True))
+    written = export_configuration(folder, base or [], partial(typer.echo, err=True), policy)
     typer.echo(f"ANALYZER_CONF_FILE={written}")
     typer.echo('GUNICORN_CMD_ARGS="--config python:presidio_ko.gunicorn"')

@@ -3,11 +3,11 @@
 supported_languages: [ko]
 default_score_threshold: 0
 
-# The recognizer reads the text itself, so spaCy has nothing to do.
+# This pipeline only cuts words, so that the context words of your own recognizers count.
 nlp_configuration:
-  nlp_engine_name: no_op
+  nlp_engine_name: spacy
   models:
-    - {lang_code: ko, model_name: none}
+    - {lang_code: ko, model_name: presidio_ko}
 
 recognizer_registry:
   supported_languages: [ko]
@@ -17,3 +17,8 @@ recognizer_registry:
     - name: ConfiguredKoreanRecognizer
       type: predefined
       supported_languages: [ko]
+    # It finds nothing. Left out, Presidio would add one that switches on the opt-in types.
+    - name: SpacyRecognizer
+      type: predefined
+      supported_languages: [ko]
+      supported_entities: [PERSON]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
@@ -11,6 +12,7 @@ from presidio_ko._support.validation import StrictModel, validated
 from presidio_ko.entities import ENTITIES, Entity, Level
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.policy.expressions import Expression
+from presidio_ko.policy.strict_yaml import read_policy_file
 
 _NAME = re.compile("[A-Z][A-Z0-9_]{0,39}")
 _Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
@@ -22,6 +24,10 @@ class _Entry(StrictModel):
     # A label is written into stand-ins such as [대출번호1].
     label: Annotated[_Word, StringConstraints(pattern=r"^[^\[\]\n]+$")] | None = None
     level: Level = "L3"
+
+
+class _Patterns(StrictModel):
+    patterns: dict[str, dict[str, Any] | str]
 
 
 @dataclass(frozen=True)
@@ -58,3 +64,22 @@ class OwnType:
             "label": self.entity.korean_label,
             "level": self.entity.level,
         }
+
+
+def own_types(patterns: Mapping[str, Mapping[str, Any] | str]) -> dict[str, OwnType]:
+    """The types that a policy's `patterns` declare, by name."""
+    types = {}
+    for name, entry in patterns.items():
+        try:
+            types[name] = OwnType.from_dict(name, entry)
+        except ConfigurationError as error:
+            raise ConfigurationError(f"patterns.{name}: {error}") from None
+    return types
+
+
+def read_own_types(path: Path) -> dict[str, OwnType]:
+    """The types that a policy file declares. Its other keys are not checked."""
+    patterns = read_policy_file(path).get("patterns")
+    if not patterns:
+        raise ConfigurationError(f"Policy {path} has no 'patterns'.")
+    return own_types(validated(_Patterns, {"patterns": patterns}, kind="key").patterns)

@@ -22,7 +22,7 @@ from presidio_ko.korean.folding import fold
 from presidio_ko.operators.rule import Rule
 from presidio_ko.policy.expressions import Expression
 from presidio_ko.policy.k_anonymity import KAnonymity
-from presidio_ko.policy.patterns import OwnType
+from presidio_ko.policy.patterns import OwnType, own_types
 from presidio_ko.policy.strict_yaml import read_policy_file
 from presidio_ko.results import UNRESOLVED
 
@@ -120,7 +120,7 @@ class Policy:
         self._content = content
         #: The policy's file and the lists that it names, if it was read from one.
         self.files: tuple[Path, ...] = ()
-        self.patterns: Mapping[str, OwnType] = MappingProxyType(_patterns(content.patterns or {}))
+        self.patterns: Mapping[str, OwnType] = MappingProxyType(own_types(content.patterns or {}))
         #: The entity types that this policy knows.
         self.catalogue: Catalogue = extended(each.entity for each in self.patterns.values())
         self._base = base = None if content.extends is None else _preset(content.extends)
@@ -303,14 +303,6 @@ def _literals_and_expressions(
             with _inside(where := f"{place}, entry {number}"):
                 expressions.append(Expression(validated(_Regex, entry, kind="key").regex, where))
     return frozenset(literals), tuple(expressions)
-
-
-def _patterns(given: Mapping[str, Mapping[str, Any] | str]) -> dict[str, OwnType]:
-    patterns = {}
-    for name, entry in given.items():
-        with _inside(f"patterns.{name}"):
-            patterns[name] = OwnType.from_dict(name, entry)
-    return patterns
 
 
 def _fields_of_patterns(patterns: Mapping[str, OwnType]) -> dict[str, FieldRule]:

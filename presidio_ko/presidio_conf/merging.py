@@ -1,11 +1,13 @@
 """Add Korean to an analyzer configuration, and leave its other languages as they are."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from presidio_ko._support.validation import unknown
 from presidio_ko.engines import LANGUAGE
 from presidio_ko.errors import ConfigurationError
+from presidio_ko.policy.patterns import OwnType
 from presidio_ko.presidio_conf.reading import LANGUAGES, NLP, REGISTRY, Section, Tell, class_name
 from presidio_ko.recognizers.combined import KoreanPiiRecognizer
 from presidio_ko.recognizers.configured import ConfiguredKoreanRecognizer
@@ -28,20 +30,23 @@ _SUPERSEDED = {
     "UsSsnRecognizer",
 }
 _SPACY_ENGINES = ("spacy", "slim")
+# spaCy imports a model's package and calls its `load`. Earlier releases wrote a folder instead.
+_OUR_PIPELINE, _EARLIER_PIPELINE = "presidio_ko", "spacy_blank_ko"
 _ENGINES = (*_SPACY_ENGINES, "no_op", "stanza", "transformers")
 
 
-def with_korean(conf: Section, blank_pipeline: Path, tell: Tell) -> Section:
-    """`conf` serving `ko` too. If spaCy needs a pipeline for it, that is `blank_pipeline`."""
+def with_korean(conf: Section, tell: Tell) -> Section:
+    """`conf`, serving `ko` too."""
     former = conf[LANGUAGES]
     languages = list(dict.fromkeys([*former, LANGUAGE]))
-    nlp = _nlp_with_korean(conf[NLP], former, blank_pipeline, tell)
+    nlp = _nlp_with_korean(conf[NLP], former, tell)
 
     kept = (_confined(each, former, tell) for each in conf[REGISTRY]["recognizers"])
     recognizers = [each for each in kept if each is not None]
     if not _runs_on_korean(recognizers, *_OURS):
         recognizers.append(_korean_entry(ConfiguredKoreanRecognizer.__name__))
-    if uses_pipeline(nlp, blank_pipeline) and not _runs_on_korean(recognizers, "SpacyRecognizer"):
+    uses_ours = any(model["model_name"] == _OUR_PIPELINE for model in nlp["models"])
+    if uses_ours and not _runs_on_korean(recognizers, "SpacyRecognizer"):
         # Presidio adds a SpacyRecognizer to any language that has none. Its own would declare
         # DATE_TIME and ORGANIZATION, and so switch those opt-in types on for every request.
         recognizers.append({**_korean_entry("SpacyRecognizer"), "supported_entities": ["PERSON"]})
@@ -53,13 +58,36 @@ def with_korean(conf: Section, blank_pipeline: Path, tell: Tell) -> Section:
     return {LANGUAGES: languages, **rest, NLP: nlp, REGISTRY: registry}
 
 
-def uses_pipeline(nlp: Section, pipeline: Path) -> bool:
-    return any(model["model_name"] == str(pipeline) for model in nlp["models"])
+def with_patterns(conf: Section, patterns: Mapping[str, OwnType], tell: Tell) -> Section:
+    """`conf` with a stock pattern recognizer for each of a policy's own types."""
+    tell("Only the policy's patterns are exported: a stock analyzer has no lists and no operators.")
+    entries = {
+        f"{name} (policy)": {
+            "type": "custom",
+            "supported_language": LANGUAGE,
+            "supported_entity": name,
+            "patterns": [{"name": name, "regex": own_type.expression.full, "score": 1.0}],
+        }
+        for name, own_type in patterns.items()
+    }
+    # An earlier export may be the base of this one.
+    kept = [
+        each
+        for each in conf[REGISTRY]["recognizers"]
+        if isinstance(each, str) or each.get("name") not in entries
+    ]
+    added = [{"name": name, **entry} for name, entry in entries.items()]
+    return {**conf, REGISTRY: {**conf[REGISTRY], "recognizers": [*kept, *added]}}
 
 
-def _nlp_with_korean(nlp: Section, former: list[str], blank_pipeline: Path, tell: Tell) -> Section:
-    # The pipeline of an earlier export gives way to this one's.
-    models = [m for m in nlp["models"] if Path(str(m["model_name"])).name != blank_pipeline.name]
+def _nlp_with_korean(nlp: Section, former: list[str], tell: Tell) -> Section:
+    if nlp["nlp_engine_name"] == "no_op":
+        if former == [LANGUAGE]:
+            nlp = {**nlp, "nlp_engine_name": "spacy", "models": []}
+        else:
+            tell("The no_op engine cuts no words, so context words in a text will not count.")
+    ours = (_OUR_PIPELINE, _EARLIER_PIPELINE)
+    models = [each for each in nlp["models"] if Path(str(each["model_name"])).name not in ours]
     served = [model["lang_code"] for model in models]
     if missing := [each for each in former if each not in (*served, LANGUAGE)]:
         raise ConfigurationError(
@@ -73,7 +101,7 @@ def _nlp_with_korean(nlp: Section, former: list[str], blank_pipeline: Path, tell
         if engine != "no_op":
             tell("Your NLP model for ko stays. What it finds may overlap our findings.")
     elif engine in (*_SPACY_ENGINES, "no_op"):
-        name = str(blank_pipeline) if engine in _SPACY_ENGINES else "none"
+        name = _OUR_PIPELINE if engine in _SPACY_ENGINES else "none"
         models.append({"lang_code": LANGUAGE, "model_name": name})
     else:
         raise ConfigurationError(

@@ -1,10 +1,17 @@
 """`conf export`, judged by the engines that Presidio builds from its files."""
 
+import subprocess
+import sys
 from importlib.resources import files
 
 import pytest
 import yaml
-from presidio_analyzer import AnalyzerEngineProvider, BatchAnalyzerEngine
+from presidio_analyzer import (
+    AnalyzerEngineProvider,
+    BatchAnalyzerEngine,
+    Pattern,
+    PatternRecognizer,
+)
 from presidio_anonymizer.entities import OperatorConfig
 from typer.testing import CliRunner
 
@@ -44,8 +51,9 @@ def save(tmp_path):
 
 @pytest.fixture
 def export(tmp_path):
-    def export(*bases, folder="out"):
+    def export(*bases, folder="out", policy=None):
         options = [part for base in bases for part in ("--base", str(base))]
+        options += ["--policy", str(policy)] if policy else []
         arguments = ["conf", "export", str(tmp_path / folder), *options]
         export.result = CliRunner().invoke(app, arguments, catch_exceptions=False)
         assert export.result.exit_code == 0
@@ -253,3 +261,45 @@ def test_a_wrong_base_names_the_cause_and_writes_nothing(export, save, tmp_path,
         export(*(save(content, f"{n}.yaml") for n, content in enumerate(contents)))
     assert "홍길동" not in str(caught.value)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("way", ["python", "alone", "merged"])
+def test_context_words_count_for_a_users_recognizer(way, export, english_nlp):
+    if way == "python":
+        engine = presidio_ko.create_analyzer()
+    else:
+        engine = engine_from(export(*([english_nlp] if way == "merged" else [])))
+    badge = Pattern("badge", r"(?<!\d)\d{5}(?!\d)", 0.1)
+    engine.registry.add_recognizer(
+        PatternRecognizer("BADGE", patterns=[badge], context=["사원증"], supported_language="ko")
+    )
+    options = {"entities": ["BADGE"], "score_threshold": 0.4}
+    texts = [
+        "😀 제 사원증은, 음... 48213입니다",
+        "수량은 48213입니다",
+        "사원증 가 나 다 라 마 바 48213",
+    ]
+    assert [types(engine, text, **options) for text in texts] == [{"BADGE"}, set(), set()]
+    batch = BatchAnalyzerEngine(engine).analyze_iterator(texts, "ko", **options)
+    assert list(map(len, batch)) == [1, 0, 0]
+
+
+@pytest.mark.parametrize("merged", [False, True])
+def test_a_policys_patterns_work_in_a_stock_analyzer(merged, export, save, english_nlp):
+    policy = save(
+        r"""patterns:
+          LOAN_ID: {regex: '\bLN-\d{4}\b'}
+          LOCKER: {regex: '\d{4}', context: [사물함]}""",
+        "policy.yaml",
+    )
+    engine = engine_from(export(*([english_nlp] if merged else []), policy=policy))
+    text = "LN-0012는 연체, ln-0013 아님. 사물함은 4821이고 2024년에 받음"
+    assert found(engine, text, entities=["LOAN_ID", "LOCKER"]) == [
+        ("LOAN_ID", "LN-0012", 1.0),
+        ("LOCKER", "4821", 1.0),
+    ]
+
+
+def test_patterns_are_read_where_there_is_no_anonymizer():
+    program = "import sys, presidio_ko.presidio_conf.export; sys.exit('presidio_anonymizer' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

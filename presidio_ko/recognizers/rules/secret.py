@@ -37,7 +37,9 @@ class KoreanSecretRecognizer(RuleRecognizer):
         re.ASCII,
     )
     QUOTED = re.compile(r"""(?<=")[^"\n]{3,4096}+(?=")|(?<=')[^'\n]{3,4096}+(?=')""")
-    UNQUOTED = re.compile(r"""(?:(?!&\w{1,20}=|</)[!#-&(-+\--:<-{}~])++""")
+    UNQUOTED = re.compile(
+        r"""(?:(?!&\w{1,20}=|</)[!#-&(-+\--:<-{}~]|(?<=[!-~])["'](?=[A-Za-z0-9!@#$%^]))++"""
+    )
     # Asked for its first two digits, a caller gives only those. A short word is a yes or a no.
     ANSWER = re.compile(
         rf"(?:(?=[!-~]{{0,63}}[0-9])[!-~]{{2,64}}?|[!-~]{{6,64}}?(?<![.!?])){ANSWER_END}"
