@@ -40,6 +40,12 @@ INPUTS = {
     "table": ("이름,사번,연락처\n", "김민수,A1234,01023456789\n"),
     "wide-table": ("\n", '이름,"'),
     "sql": ("INSERT INTO t (name, tel) VALUES ", "('김민수', '01023456789'), "),
+    "misread": ("", "O1O-l2 "),
+    "decorated": ("", "12♥3 하고 "),
+    "turns": ("", "고객: 공일공\n상담사: 네\n"),
+    "questions": ("", "성함과 주소는요?\n"),
+    "escapes": ("", "\\u0031%22\\-"),
+    "foreign": ("", "1 Aa St, A<<"),
     "open-sql": ("", "(name) values (a("),
 }
 

@@ -72,6 +72,7 @@ def register() -> None:
     if find_spec("presidio_analyzer"):
         # The registry finds a recognizer by class name among those already imported.
         import_module("presidio_ko.recognizers.configured")
+        import_module("presidio_ko.recognizers.nlp_engine")  # and spaCy a tokenizer likewise
     if find_spec("presidio_anonymizer"):
         from presidio_ko.operators.registry import register_operators
 

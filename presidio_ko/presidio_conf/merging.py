@@ -30,22 +30,22 @@ _SUPERSEDED = {
     "UsSsnRecognizer",
 }
 _SPACY_ENGINES = ("spacy", "slim")
-# spaCy imports a model's package and calls its `load`. Earlier releases wrote a folder instead.
-_OUR_PIPELINE, _EARLIER_PIPELINE = "presidio_ko", "spacy_blank_ko"
+#: The names of our spaCy pipeline: the package, whose `load` spaCy calls, or a saved folder.
+PIPELINE_PACKAGE, PIPELINE_FOLDER = "presidio_ko", "spacy_blank_ko"
 _ENGINES = (*_SPACY_ENGINES, "no_op", "stanza", "transformers")
 
 
-def with_korean(conf: Section, tell: Tell) -> Section:
-    """`conf`, serving `ko` too."""
+def with_korean(conf: Section, pipeline: str, tell: Tell) -> Section:
+    """`conf`, serving `ko` too. If spaCy needs a model for it, that is `pipeline`."""
     former = conf[LANGUAGES]
     languages = list(dict.fromkeys([*former, LANGUAGE]))
-    nlp = _nlp_with_korean(conf[NLP], former, tell)
+    nlp = _nlp_with_korean(conf[NLP], former, pipeline, tell)
 
     kept = (_confined(each, former, tell) for each in conf[REGISTRY]["recognizers"])
     recognizers = [each for each in kept if each is not None]
     if not _runs_on_korean(recognizers, *_OURS):
         recognizers.append(_korean_entry(ConfiguredKoreanRecognizer.__name__))
-    uses_ours = any(model["model_name"] == _OUR_PIPELINE for model in nlp["models"])
+    uses_ours = any(model["model_name"] == pipeline for model in nlp["models"])
     if uses_ours and not _runs_on_korean(recognizers, "SpacyRecognizer"):
         # Presidio adds a SpacyRecognizer to any language that has none. Its own would declare
         # DATE_TIME and ORGANIZATION, and so switch those opt-in types on for every request.
@@ -80,13 +80,13 @@ def with_patterns(conf: Section, patterns: Mapping[str, OwnType], tell: Tell) ->
     return {**conf, REGISTRY: {**conf[REGISTRY], "recognizers": [*kept, *added]}}
 
 
-def _nlp_with_korean(nlp: Section, former: list[str], tell: Tell) -> Section:
+def _nlp_with_korean(nlp: Section, former: list[str], pipeline: str, tell: Tell) -> Section:
     if nlp["nlp_engine_name"] == "no_op":
         if former == [LANGUAGE]:
             nlp = {**nlp, "nlp_engine_name": "spacy", "models": []}
         else:
             tell("The no_op engine cuts no words, so context words in a text will not count.")
-    ours = (_OUR_PIPELINE, _EARLIER_PIPELINE)
+    ours = (PIPELINE_PACKAGE, PIPELINE_FOLDER)  # an earlier export may be the base of this one
     models = [each for each in nlp["models"] if Path(str(each["model_name"])).name not in ours]
     served = [model["lang_code"] for model in models]
     if missing := [each for each in former if each not in (*served, LANGUAGE)]:
@@ -101,7 +101,7 @@ def _nlp_with_korean(nlp: Section, former: list[str], tell: Tell) -> Section:
         if engine != "no_op":
             tell("Your NLP model for ko stays. What it finds may overlap our findings.")
     elif engine in (*_SPACY_ENGINES, "no_op"):
-        name = _OUR_PIPELINE if engine in _SPACY_ENGINES else "none"
+        name = pipeline if engine in _SPACY_ENGINES else "none"
         models.append({"lang_code": LANGUAGE, "model_name": name})
     else:
         raise ConfigurationError(

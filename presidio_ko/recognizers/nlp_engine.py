@@ -7,7 +7,7 @@ with its particle, as written, will do for a lemma.
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from typing import Any
 from unicodedata import normalize
@@ -16,10 +16,13 @@ import spacy
 from presidio_analyzer.nlp_engine import NlpArtifacts, NlpEngine, NoOpNlpEngine
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import DummyTokenizer
 
 # What lies between words is a token too, since Presidio takes a batch's texts from their tokens.
 _TOKEN = re.compile(r"\w+|\W+")
 _WORD = re.compile(r"\w")
+# A saved pipeline names it, so it must stay the same in every release.
+_TOKENIZER = "presidio_ko.words.v1"
 _PUNCTUATION = "."
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -36,17 +39,26 @@ def _lemmas(tokens: Iterable[str]) -> list[str]:
     return [normalize("NFKC", token) if _WORD.match(token) else _PUNCTUATION for token in tokens]
 
 
+class _WordTokenizer(DummyTokenizer):
+    def __init__(self, nlp: Language) -> None:
+        self.vocab = nlp.vocab
+        nlp.max_length = (
+            sys.maxsize
+        )  # spaCy's limit is for its parser's memory, and we have our own
+
+    def __call__(self, text: str) -> Doc:
+        words = _TOKEN.findall(_LONE_SURROGATE.sub("\ufffd", text))  # spaCy cannot store one
+        return Doc(self.vocab, words=words, spaces=[False] * len(words), lemmas=_lemmas(words))
+
+
+@spacy.registry.tokenizers(_TOKENIZER)
+def _tokenizer_factory() -> Callable[[Language], _WordTokenizer]:
+    return _WordTokenizer
+
+
 def word_pipeline() -> Language:
     """A spaCy pipeline that only cuts words, for an analyzer that is configured by YAML."""
-    nlp = spacy.blank("xx")
-
-    def tokenize(text: str) -> Doc:
-        words = _TOKEN.findall(_LONE_SURROGATE.sub("\ufffd", text))  # spaCy cannot store one
-        return Doc(nlp.vocab, words=words, spaces=[False] * len(words), lemmas=_lemmas(words))
-
-    nlp.tokenizer = tokenize
-    nlp.max_length = sys.maxsize  # spaCy's limit is for its parser's memory, and we have our own
-    return nlp
+    return spacy.blank("xx", config={"nlp": {"tokenizer": {"@tokenizers": _TOKENIZER}}})
 
 
 class _WordEngine(NoOpNlpEngine):

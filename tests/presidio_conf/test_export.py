@@ -263,8 +263,10 @@ def test_a_wrong_base_names_the_cause_and_writes_nothing(export, save, tmp_path,
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("way", ["python", "alone", "merged"])
-def test_context_words_count_for_a_users_recognizer(way, export, english_nlp):
+@pytest.mark.parametrize("way", ["python", "alone", "merged", "not installed"])
+def test_context_words_count_for_a_users_recognizer(way, export, english_nlp, monkeypatch):
+    if way == "not installed":
+        monkeypatch.setattr("presidio_ko.presidio_conf.export.is_package", lambda _: False)
     if way == "python":
         engine = presidio_ko.create_analyzer()
     else:
