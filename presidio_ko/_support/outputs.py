@@ -16,6 +16,8 @@ from presidio_ko.errors import InputError
 _SPOOLED_BYTES = 8_000_000
 # Hidden, so that one left by a killed run is taken neither for a result nor for an input.
 _PARTIAL = ".presidio-ko-*.partial"
+#: The files that are being written, each with its process, since a fork copies this dict.
+_unfinished: dict[Path, int] = {}
 
 
 @contextmanager
@@ -32,6 +34,8 @@ def atomic_file(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
     partial = path.with_name(_PARTIAL.replace("*", secrets.token_hex(8)))
     mode = 0o600 if private else 0o666
     with ExitStack() as until_renamed:
+        _unfinished[partial] = os.getpid()
+        until_renamed.callback(_unfinished.pop, partial)
         until_renamed.callback(partial.unlink, missing_ok=True)
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             until_renamed.enter_context(_held(partial))
@@ -39,6 +43,14 @@ def atomic_file(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
+
+
+def discard_unfinished() -> None:
+    """Remove what this process is still writing, because it is about to end."""
+    for partial, process in list(_unfinished.items()):
+        if process == os.getpid():
+            with suppress(OSError):
+                partial.unlink()
 
 
 def clear_partials(folder: Path, *, recursive: bool = False) -> None:

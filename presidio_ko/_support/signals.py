@@ -5,6 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from presidio_ko._support.outputs import discard_unfinished
+
 _STOPPING = [
     each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 ]
@@ -30,9 +32,9 @@ def unwinding_on_signals() -> Iterator[None]:
     received: list[int] = []
 
     def stop(number: int, _frame: object) -> None:
-        if not received:  # a second signal must not cut the clean-up short
-            received.append(number)
-            raise _Stopped
+        received.append(number)
+        discard_unfinished()  # first, since a second signal may cut the unwinding short
+        raise _Stopped
 
     try:
         for each in before:

@@ -43,7 +43,12 @@ def read_text(path: Path, kind: str) -> str:
 
 def read_values(path: Path, kind: str) -> list[str]:
     """The values of a file that has one on each line."""
-    values = []
+    return list(read_values_by_line(path, kind).values())
+
+
+def read_values_by_line(path: Path, kind: str) -> dict[int, str]:
+    """As `read_values`, by the number of each value's line."""
+    values = {}
     for number, line in enumerate(read_text(path, kind).splitlines(), 1):
         cell = _ONE_CELL.fullmatch(line.strip().rstrip(",;\t "))
         if cell is None:
@@ -53,7 +58,7 @@ def read_values(path: Path, kind: str) -> list[str]:
             )
         value = (cell[1] or cell[2] or "").strip()
         if value:
-            values.append(value)
+            values[number] = value
     if not values:
         raise ConfigurationError(f"The {kind} {path} is empty.")
     return values

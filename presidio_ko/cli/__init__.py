@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from presidio_ko._support.signals import unwinding_on_signals
 from presidio_ko._support.version import __version__
 from presidio_ko.cli import (
     audit,
@@ -53,7 +54,8 @@ def _options(
 
 def main() -> None:
     try:
-        app(prog_name="presidio-ko")
+        with unwinding_on_signals():
+            app(prog_name="presidio-ko")
     except PresidioKoError as error:
         sys.exit(f"error: {error}")
     except OSError as error:

@@ -15,6 +15,7 @@ from presidio_ko.cli.existing_vault import open_existing
 from presidio_ko.errors import ConfigurationError
 
 if TYPE_CHECKING:
+    from presidio_ko.deidentifier import Deidentifier
     from presidio_ko.runs.report import FileReport, RunReport
 
 Source = Annotated[
@@ -39,7 +40,7 @@ Encoding = Annotated[
     ),
 ]
 Ocr = Annotated[bool, typer.Option("--ocr", help="Read scans and pictures with Tesseract.")]
-Jobs = Annotated[int, typer.Option("--jobs", "-j", min=1, help="Files to work on at once.")]
+Jobs = Annotated[int, typer.Option("--jobs", "-j", min=1, help="Processes to work in.")]
 
 
 def analyze(
@@ -70,6 +71,7 @@ def analyze(
         entities=entities,
         threads=threads,
     )
+    _claim_stdout(deid, source)
     in_folder = Path(source).is_dir()
     with _progress(source, prints=True) as advance:
 
@@ -87,6 +89,7 @@ def analyze(
             encoding=encoding,
             ocr=ocr,
             jobs=jobs,
+            processes=True,
             progress=print_findings,
         )
     _conclude(report, summary=in_folder)
@@ -118,16 +121,17 @@ def anonymize(
         Path | None, typer.Option("--report", help="Write counts by file and entity, as JSON.")
     ] = None,
     jobs: Jobs = 1,
+    timeout: Annotated[
+        float | None,
+        typer.Option("--timeout", help="Give a file up after so many seconds. Default: never."),
+    ] = None,
     threads: options.Threads = None,
 ) -> None:
     """Replace personal values as the policy says, and keep the format."""
-    from presidio_ko._support.outputs import atomic_file
     from presidio_ko.runs.files import anonymize_files
 
-    # A batch of rows outlives the default threshold, and sets off sweeps of all that spaCy loaded.
+    # By default each batch of rows would start a garbage collection over all that spaCy loaded.
     gc.set_threshold(100_000)
-    if report_path:
-        _check_report_path(report_path, source, output, same_format)
     deid = options.build_deidentifier(
         policy=policy,
         vault=vault,
@@ -138,6 +142,8 @@ def anonymize(
         entities=entities,
         threads=threads,
     )
+    if dry_run:
+        _claim_stdout(deid, source)
     with _progress(source, prints=output in (None, "-")) as advance:
         report = anonymize_files(
             deid,
@@ -148,15 +154,14 @@ def anonymize(
             drop_images=drop_images,
             ocr=ocr,
             same_format=same_format,
+            timeout=timeout,
+            report=report_path,
             jobs=jobs,
+            processes=True,
             progress=advance,
         )
-    as_json = json.dumps(report.to_dict(), ensure_ascii=False, indent=2)
-    if report_path:
-        with atomic_file(report_path) as file:
-            file.write(f"{as_json}\n".encode())
-    elif dry_run:
-        typer.echo(as_json)
+    if dry_run and not report_path:
+        typer.echo(report.to_json())
     _conclude(report, summary=dry_run or output not in (None, "-"))
 
 
@@ -191,6 +196,7 @@ def restore(
             format=format,
             encoding=encoding,
             jobs=jobs,
+            processes=True,
             progress=advance,
         )
     _conclude(report, summary=output not in (None, "-"))
@@ -204,19 +210,19 @@ def _output(output: str | None) -> str | IO[bytes]:
     return sys.stdout.buffer if output is None or output == "-" else _not_blank(output)
 
 
+def _claim_stdout(deid: "Deidentifier", source: str) -> None:
+    """The shell may have connected stdout to a file that the command reads."""
+    from presidio_ko.pipeline.needed_files import guard_for
+
+    guard = guard_for(deid)
+    guard.protect([_input(source)], "an input")
+    guard.claim(sys.stdout)
+
+
 def _not_blank(path: str) -> str:
     if not path:  # an unset shell variable would stand for the current folder
         raise ConfigurationError("A path is empty.")
     return path
-
-
-def _check_report_path(path: Path, source: str, output: str | None, same_format: bool) -> None:
-    from presidio_ko.runs.plan import is_same_file, make_plan
-
-    target = output if output and output != "-" else None
-    for task in make_plan(_input(source), target, None, same_format).tasks:
-        if is_same_file(path, task.source) or is_same_file(path, task.target):
-            raise ConfigurationError("The report would replace a document. Give it another name.")
 
 
 @contextmanager
@@ -224,7 +230,7 @@ def _progress(source: str, *, prints: bool) -> Iterator[Callable[["FileReport", 
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    # Results for the terminal would be drawn over.
+    # The bar would draw over results that are printed to the same terminal.
     shown = sys.stderr.isatty() and source != "-" and not (prints and sys.stdout.isatty())
     with Progress(
         BarColumn(),

@@ -33,13 +33,17 @@ def erase(
     tenant: options.Tenant = None,
 ) -> None:
     """Delete stored originals for good: their tokens never restore again."""
-    from presidio_ko._support.text_files import read_values
+    from presidio_ko._support.text_files import read_values_by_line
+    from presidio_ko.vault.erasing import erase_values
 
     if whole_tenant == bool(values or from_file):
         raise ConfigurationError("Give values or --from-file, or else --whole-tenant.")
     if whole_tenant and (tenant is None or entity):
         raise ConfigurationError("--whole-tenant needs --tenant, and takes no --entity.")
-    wanted = [*(values or ()), *(read_values(from_file, "list") if from_file else ())]
+    # Each value goes by its position, since a message must not quote it.
+    wanted = {f"value {number}": value for number, value in enumerate(values or (), 1)}
+    lines = read_values_by_line(from_file, "list") if from_file else {}
+    wanted |= {f"line {number}": value for number, value in lines.items()}
     with open_existing(vault, key_file, tenant) as opened:
         if whole_tenant:
             if not yes:
@@ -51,12 +55,18 @@ def erase(
                 err=True,
             )
             return
-        erased = opened.erase(wanted, entity_type=entity)
+        opened.require_tenant()
+        erasure = erase_values(opened.token_store(), list(wanted.values()), entity)
     typer.echo(
-        f"Erased {erased} stored original(s) for {len(wanted)} value(s). ENC: texts carry their "
-        "own ciphertext, and end only with the tenant's key (--whole-tenant). Earlier backups of "
-        "the vault still hold the originals.",
+        f"Erased {erasure.count} stored original(s) for {len(wanted)} value(s). ENC: texts carry "
+        "their own ciphertext, and end only with the tenant's key (--whole-tenant). Earlier "
+        "backups of the vault still hold the originals.",
         err=True,
     )
-    if not erased:
-        raise InputError("Nothing matched. Unless it is already erased, check spelling and tenant.")
+    if erasure.unmatched:
+        places = list(wanted)
+        raise InputError(
+            f"Nothing matched {', '.join(places[at] for at in erasure.unmatched)}. Check the "
+            "spelling, the tenant and --entity. A value is stored as the document had it, such as "
+            "an address with its flat number."
+        )

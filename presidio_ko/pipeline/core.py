@@ -3,11 +3,12 @@
 import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import islice, repeat
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from presidio_ko._support.batching import batches
+from presidio_ko._support.lazy import Lazy
 from presidio_ko._support.settings import HOW_TO_MAKE_A_VAULT
 from presidio_ko.directory.listed_names import with_listed_names
 from presidio_ko.directory.resolving import (
@@ -64,7 +65,7 @@ class Pipeline:
         self.entities = tuple(dict.fromkeys([*asked_for, *self.policy.entities]))
         self.model = model
         # Built on first use: restoring and applying given findings need no model.
-        self._recognizer = cache(partial(_build_recognizer, model, threads, self.policy.min_score))
+        self._recognizer = Lazy(partial(_build_recognizer, model, threads, self.policy.min_score))
         if model is not None:
             self._recognizer()  # a model that the caller names is checked at once
         self.screening = Screening(self.policy)
@@ -83,7 +84,7 @@ class Pipeline:
     def without_model(self) -> Self:
         """A copy that detects by the rules alone. It is far faster, and misses names in prose."""
         other = copy.copy(self)
-        other._recognizer = cache(
+        other._recognizer = Lazy(
             partial(_build_recognizer, None, None, self.policy.min_score, rules_only=True)
         )
         return other
@@ -224,7 +225,7 @@ class Pipeline:
         entities = (self.policy.catalogue[name] for name in self.entities)
         return [
             span
-            for span in stored_values(text, entities, self.vault.token_store())
+            for span in stored_values(text, entities, self.vault.token_store(create=False))
             if not self.screening.leaves(text[span.start : span.end], span.entity_type)
         ]
 

@@ -21,7 +21,7 @@ def find_issued_tokens(texts: Sequence[str], vault: "Vault | None") -> list[Sequ
     # One scan of everything first: most batches hold no token, and cells are many and short.
     if vault is None or not Scan("\n".join(texts)).candidates:
         return [()] * len(texts)
-    found = resolve([Scan(text) for text in texts], vault.token_store())
+    found = resolve([Scan(text) for text in texts], vault.token_store(create=False))
     return [[each for each in in_text if each.ours] for in_text in found]
 
 

@@ -1,11 +1,15 @@
 """Anonymize, analyze and restore a file, a folder or a binary stream."""
 
+import os
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from presidio_ko._support.outputs import atomic_file
 from presidio_ko._support.settings import HOW_TO_MAKE_A_VAULT
 from presidio_ko._support.version import __version__
 from presidio_ko.directory.resolving import fingerprint_of
@@ -16,10 +20,12 @@ from presidio_ko.formats.pages.tesseract import require_tesseract
 from presidio_ko.formats.restoring_editor import RestoringEditor
 from presidio_ko.formats.text_streams import checked_encoding
 from presidio_ko.operators.rule import Rule
+from presidio_ko.runs.guarding import guarded_tasks
 from presidio_ko.runs.ledger import Ledger
 from presidio_ko.runs.plan import PathOrStream, Task, make_plan
 from presidio_ko.runs.report import FileReport, RunReport
 from presidio_ko.runs.run import Run
+from presidio_ko.runs.scheduling import Schedule
 from presidio_ko.spans import Span
 
 if TYPE_CHECKING:
@@ -40,6 +46,9 @@ def anonymize_files(
     ocr: bool = False,
     same_format: bool = False,
     jobs: int = 1,
+    processes: bool = False,
+    timeout: float | None = None,
+    report: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> RunReport:
     """Write an anonymized copy of each file.
@@ -57,11 +66,17 @@ def anonymize_files(
         same_format: Write PDF and HWP as such. Without it they become text, unless `output` is a
             file name that ends in `.pdf` or `.hwp`.
         jobs: How many files are worked on at once.
+        processes: Work in processes and not in threads. A crash then fails one file only.
+        timeout: The seconds after which a file is given up as failed. It implies `processes`.
+        report: A file to write the report to, as JSON.
         progress: Called after each file with its report and the number of files in the run.
     """
     if ocr:
         require_tesseract()
+    schedule = Schedule(jobs, processes, timeout)
     plan = make_plan(source, output, format, same_format)
+    report_file = None if report is None else Path(report)
+    tasks = guarded_tasks(deid, plan, report_file)
     settings = {**_detection_settings(deid), "dry_run": output is None}
     run = Run(
         deid=deid,
@@ -78,8 +93,12 @@ def anonymize_files(
         deciding += ["ocr"] * ocr + ["same_format"] * same_format
         if deid.directory is not None:
             deciding.append(fingerprint_of(deid.directory))
-        run = replace(run, ledger=Ledger(plan.folder, deciding))
-    return _carry_out(run, plan.tasks, settings, jobs, progress)
+        run = replace(run, ledger=Ledger(plan.folder, deciding, deid.vault))
+    result = _carry_out(run, tasks, settings, schedule, progress)
+    if report_file:
+        with atomic_file(report_file) as file:
+            file.write(f"{result.to_json()}\n".encode())
+    return result
 
 
 def analyze_files(
@@ -90,6 +109,7 @@ def analyze_files(
     encoding: str | None = None,
     ocr: bool = False,
     jobs: int = 1,
+    processes: bool = False,
     progress: Progress | None = None,
 ) -> RunReport:
     """Report each file's `findings` and where they stand. Nothing is written or stored.
@@ -101,6 +121,7 @@ def analyze_files(
         encoding: The encoding of text files, or None to detect it.
         ocr: Read scans and pictures with Tesseract.
         jobs: How many files are worked on at once.
+        processes: Work in processes and not in threads. A crash then fails one file only.
         progress: Called after each file with its report and the number of files in the run.
     """
     if ocr:
@@ -111,8 +132,8 @@ def analyze_files(
         new_editor=partial(Analyzer, deid, listing=True),
         encoding=encoding and checked_encoding(encoding),
     )
-    tasks = make_plan(source, None, format).tasks
-    return _carry_out(run, tasks, _detection_settings(deid), jobs, progress)
+    tasks = guarded_tasks(deid, make_plan(source, None, format))
+    return _carry_out(run, tasks, _detection_settings(deid), Schedule(jobs, processes), progress)
 
 
 def restore_files(
@@ -125,6 +146,7 @@ def restore_files(
     format: str | None = None,
     encoding: str | None = None,
     jobs: int = 1,
+    processes: bool = False,
     progress: Progress | None = None,
 ) -> RunReport:
     """Write a copy of each file with the originals in place of the vault's tokens.
@@ -138,10 +160,12 @@ def restore_files(
         format: A format's name, to use in place of the file's suffix.
         encoding: The encoding of text files, or None to detect it.
         jobs: How many files are worked on at once.
+        processes: Work in processes and not in threads. A crash then fails one file only.
         progress: Called after each file with its report and the number of files in the run.
     """
     if deid.vault is None:
         raise ConfigurationError(f"Restoring needs a vault. {HOW_TO_MAKE_A_VAULT}")
+    deid.vault.require_tenant()
     wanted = None if entities is None else resolve_entities(entities, deid.policy.catalogue)
     run = Run(
         deid=deid,
@@ -149,19 +173,24 @@ def restore_files(
         encoding=encoding and checked_encoding(encoding),
         restoring=True,
     )
-    tasks = make_plan(source, output, format).tasks
-    return _carry_out(run, tasks, {"presidio_ko": __version__}, jobs, progress)
+    tasks = guarded_tasks(deid, make_plan(source, output, format))
+    return _carry_out(run, tasks, {"presidio_ko": __version__}, Schedule(jobs, processes), progress)
 
 
 def _carry_out(
-    run: Run, tasks: list[Task], settings: dict[str, Any], jobs: int, progress: Progress | None
+    run: Run,
+    tasks: list[Task],
+    settings: dict[str, Any],
+    schedule: Schedule,
+    progress: Progress | None,
 ) -> RunReport:
     started = datetime.now(UTC).isoformat(timespec="seconds")
     files = []
-    for report in run.reports(tasks, jobs):
-        files.append(report)
-        if progress:
-            progress(report, len(tasks))
+    with closing(schedule.reports(run, tasks)) as reports:
+        for report in reports:
+            files.append(report)
+            if progress:
+                progress(report, len(tasks))
     return RunReport(files=files, settings={"started": started, **settings})
 
 
@@ -178,7 +207,7 @@ def _detection_settings(deid: "Deidentifier") -> dict[str, Any]:
 
 
 def _key_fingerprint(deid: "Deidentifier") -> str | None:
-    """Differs between vaults and tenants, whose tokens differ. A search token stores nothing."""
+    """A search token, which differs between vaults and tenants and stores nothing."""
     if deid.vault is None:
         return None
     rule = Rule("redact", search_token=True)

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
-import threading
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from presidio_ko._support.outputs import atomic_file
 from presidio_ko.runs.report import FileReport
+
+if TYPE_CHECKING:
+    from presidio_ko.vault.vault import Vault
 
 LEDGER_NAME = ".presidio-ko-run.jsonl"
 
@@ -18,10 +20,10 @@ class Ledger:
     It holds digests and counts. A line that cannot be read only means that the file is done again.
     """
 
-    def __init__(self, folder: Path, settings: object) -> None:
+    def __init__(self, folder: Path, settings: object, vault: "Vault | None") -> None:
         self._path = folder / LEDGER_NAME
         self._settings = json.dumps(settings, sort_keys=True)
-        self._lock = threading.Lock()
+        self._vault = vault
         self._entries: dict[str, dict[str, Any]] = {}
         if self._path.is_file():
             for line in self._path.read_bytes().splitlines():
@@ -38,13 +40,17 @@ class Ledger:
         return _digest(self._settings + _file_digest(source))
 
     def unchanged(self, name: str, job: str, target: Path) -> dict[str, Any] | None:
-        """The counts and warnings of the same job, if its output is still as it was left."""
+        """The counts and warnings of the same job, if its output is as it was left and restores."""
         entry = self._entries.get(_digest(name), {})
         if entry.get("job") != job or not self.wrote(name, target):
+            return None
+        # A vault that was recovered from an earlier backup has lost the output's tokens.
+        if self._vault and not self._vault.token_store().has_reached(entry.get("vault")):
             return None
         return {"counts": entry["counts"], "warnings": entry["warnings"]}
 
     def wrote(self, name: str, target: Path) -> bool:
+        """Whether `target` is, byte for byte, what an earlier run made of the file `name`."""
         entry = self._entries.get(_digest(name))
         return (
             entry is not None and target.is_file() and entry.get("output") == _file_digest(target)
@@ -58,7 +64,10 @@ class Ledger:
             "counts": report.counts,
             "warnings": report.warnings,
         }
-        with self._lock, self._path.open("ab") as file:
+        if self._vault:
+            entry["vault"] = self._vault.token_store().position()
+        # A line is one unbuffered write, so those of several threads or processes do not mix.
+        with self._path.open("ab", buffering=0) as file:
             file.write(_line(entry))
 
 

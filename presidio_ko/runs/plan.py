@@ -1,4 +1,4 @@
-"""The files of a run, and where each goes. No output may land on an input."""
+"""The files of a run, and where each goes."""
 
 import os
 import shutil
@@ -21,12 +21,11 @@ from presidio_ko.formats.registry import (
 
 PathOrStream = str | os.PathLike[str] | IO[bytes]
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
-_OVER_INPUT = "The output would replace an input. Give it another name."
 
 
 @dataclass(frozen=True)
 class Task:
-    #: As the user knows it. It may hold a personal value.
+    #: The path below the input folder. It may hold a personal value, so messages mask it.
     name: str
     source: Path | IO[bytes]
     format: Format = FORMATS["text"]
@@ -71,18 +70,6 @@ def make_plan(
     return Plan([_aimed(_as_named(task, target), target)])
 
 
-def is_same_file(path: Path, other: Path | IO[bytes] | None) -> bool:
-    if isinstance(other, Path):
-        return path.resolve() == other.resolve() or (
-            path.exists() and other.exists() and path.samefile(other)
-        )
-    try:
-        # The shell may have connected stdin to the very file.
-        return other is not None and os.path.samestat(path.stat(), os.fstat(other.fileno()))
-    except OSError:
-        return False
-
-
 def _task(name: str, path: Path, forced: Format | None) -> Task:
     try:
         return Task(name, path, forced or format_of(path))
@@ -106,8 +93,6 @@ def _aimed(task: Task, target: Path | IO[bytes] | None) -> Task:
             target = target.with_suffix(".txt")
         elif not task.refusal:
             check_output_name(target, task.format)
-        if is_same_file(target, task.source):
-            raise ConfigurationError(_OVER_INPUT)
     return replace(task, target=target)
 
 
@@ -120,10 +105,9 @@ def _folder_plan(
         return Plan(list(found))
     if not isinstance(output, Path) or output.is_file():
         raise ConfigurationError("The input is a folder, so give a folder for the output with -o.")
-    if is_same_file(output, folder):
-        raise ConfigurationError(_OVER_INPUT)
+    if output.exists() and output.samefile(folder):
+        raise ConfigurationError("The output would replace an input. Give it another name.")
     tasks = list(found)
-    inputs = {task.source.resolve() for task in tasks if isinstance(task.source, Path)}
     taken = {task.name.casefold() for task in tasks}
     aimed = []
     for task in tasks:
@@ -135,8 +119,6 @@ def _folder_plan(
             if name.casefold() in taken:
                 task = replace(task, refusal="Another file has the name that its text would get.")
             taken.add(name.casefold())
-        if (output / name).resolve() in inputs:
-            raise ConfigurationError(_OVER_INPUT)
         aimed.append(replace(task, target=output / name))
     return Plan(aimed, output)
 

@@ -1,5 +1,6 @@
 """What a run did. Nothing here holds a value, so all of it may go to an auditor."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -36,6 +37,9 @@ class RunReport:
         for file in self.files:
             totals.update(file.counts)
         return dict(sorted(totals.items()))
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), ensure_ascii=False, indent=2)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -1,14 +1,13 @@
-"""Carrying out a plan. One file's failure is reported and stops no other."""
+"""The work on one file of a plan. Its failure is reported, and stops no other."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from presidio_ko._support.outputs import atomic_file, atomic_stream, nowhere
-from presidio_ko.errors import ConfigurationError, InputError, ModelError, PresidioKoError
+from presidio_ko.errors import InputError, ModelError, PresidioKoError
 from presidio_ko.formats.editing import Editor, Job
 from presidio_ko.formats.editors import Analyzer
 from presidio_ko.runs.ledger import Ledger
@@ -33,32 +32,30 @@ class Run:
     restoring: bool = False
     ledger: Ledger | None = None
 
-    def reports(self, tasks: list[Task], jobs: int) -> Iterator[FileReport]:
-        if jobs < 1:
-            raise ConfigurationError("jobs must be 1 or more.")
-        if jobs == 1:
-            yield from map(self._report, tasks)
-            return
-        pool = ThreadPoolExecutor(jobs)
-        try:
-            yield from pool.map(self._report, tasks)
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-    def _report(self, task: Task) -> FileReport:
-        is_named = isinstance(task.source, Path)
-        name, is_personal = masked_name(self.deid, task.name) if is_named else (task.name, False)
+    def report(self, task: Task) -> FileReport:
+        """Carry out one task. Only an error that every other file would meet too is raised."""
+        name, is_personal = self._name(task)
         try:
             report = self._carry_out(task)
         except (ModelError, BrokenPipeError):
             raise
         except Exception as error:
-            self._remove_stale_output(task)
-            return FileReport(name=name, status="failed", error=_message(error))
+            return self.failure(task, _message(error))
         warn = is_personal and not self.restoring
         named_alike = isinstance(task.target, Path) and task.target.stem == Path(task.name).stem
         warning = _NAME_WARNING if named_alike else "Its name holds personal data."
         return replace(report, name=name, warnings=report.warnings + [warning] * warn)
+
+    def failure(self, task: Task, message: str) -> FileReport:
+        """Report a task as failed, and remove an earlier output that would pass for its result."""
+        target = task.target
+        if self.ledger and isinstance(target, Path) and self.ledger.wrote(task.name, target):
+            target.unlink()
+        return FileReport(name=self._name(task)[0], status="failed", error=message)
+
+    def _name(self, task: Task) -> tuple[str, bool]:
+        is_named = isinstance(task.source, Path)
+        return masked_name(self.deid, task.name) if is_named else (task.name, False)
 
     def _carry_out(self, task: Task) -> FileReport:
         if task.refusal:
@@ -99,18 +96,13 @@ class Run:
             raise InputError("It is not text, so give a file for the output with -o.")
         return atomic_stream(task.target)
 
-    def _remove_stale_output(self, task: Task) -> None:
-        """What an earlier run made of it would pass for the result of this one."""
-        target = task.target
-        if self.ledger and isinstance(target, Path) and self.ledger.wrote(task.name, target):
-            target.unlink()
-
 
 def _message(error: Exception) -> str:
     if isinstance(error, PresidioKoError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}."
-
+    if isinstance(error, MemoryError):
+        return "Memory ran out. Split the file, or give the run more memory."
     # A parser's own message may quote the file.
     return f"It could not be processed ({type(error).__name__}); it may be damaged."

@@ -11,12 +11,13 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
 
+from presidio_ko._support.outputs import discard_unfinished
 from presidio_ko._support.signals import unwinding_on_signals
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ class Lost:
 
 def map_in_processes(
     work: Callable[[T], R], items: Iterable[T], *, jobs: int, seconds: float | None = None
-) -> Iterator[tuple[T, R | Lost]]:
+) -> Generator[tuple[T, R | Lost]]:
     """Yield each item with its result, in the order in which they finish.
 
     An exception from `work` is raised here and ends all work. No process outlives the iterator.
@@ -139,4 +140,5 @@ def _serve(work: Callable[[Any], Any], pipe: Connection) -> None:
 def _stop_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
+        discard_unfinished()
+        os._exit(1)  # the main thread may be deep in a parser, and nobody waits for its result

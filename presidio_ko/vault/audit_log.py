@@ -1,12 +1,13 @@
 """The audit log: value-free records in an HMAC chain."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from presidio_ko.entities import ENTITIES
 from presidio_ko.vault import schema
@@ -17,6 +18,13 @@ from presidio_ko.vault.errors import VaultError
 _PAGE = 1000
 _SIGNED = ("sequence", "time", "tenant", "actor", "action", "counts")
 _HEAD = select(schema.vault.c.audit_count, schema.vault.c.audit_state)
+_NEWEST = (
+    select(schema.audit.c.sequence, schema.audit.c.mac)
+    .order_by(schema.audit.c.sequence.desc())
+    .limit(1)
+)
+_MAC = select(schema.audit.c.mac).where(schema.audit.c.sequence == bindparam("sequence"))
+_POSITION = re.compile("([0-9]{1,18}):([0-9a-f]+)")
 _APPEND, _MOVE_HEAD = schema.audit.insert(), schema.vault.update()
 
 
@@ -55,6 +63,19 @@ class AuditLog:
         connection.execute(
             _MOVE_HEAD, {"audit_count": count + 1, "audit_state": self._states.sign(mac)}
         )
+
+    def position(self, connection: Connection) -> str:
+        """A text that names the newest record, and with it all that the vault holds now."""
+        sequence, mac = connection.execute(_NEWEST).one()
+        return f"{sequence}:{mac.hex()}"
+
+    def has_reached(self, connection: Connection, position: object) -> bool:
+        """Whether the log holds the record that `position` names."""
+        named = _POSITION.fullmatch(str(position))
+        if named is None:
+            return False
+        mac = connection.execute(_MAC, {"sequence": int(named[1])}).scalar()
+        return mac is not None and mac.hex() == named[2]
 
     def verify(self, database: Database) -> int:
         """The number of records, if the chain is whole."""

@@ -1,13 +1,10 @@
 """Connections to SQLite or PostgreSQL: durable commits, one writer at a time, safe errors."""
 
 import os
-import sqlite3
 import threading
-import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
@@ -17,17 +14,28 @@ from presidio_ko._support.extras import require_extra
 from presidio_ko.errors import ConfigurationError
 from presidio_ko.vault import schema
 from presidio_ko.vault.errors import VaultError
+from presidio_ko.vault.sqlite_file import SqliteFile
 
 _WAIT_SECONDS = 60
 _LOCK_VAULT_ROW = schema.vault.update().values(audit_count=schema.vault.c.audit_count)
 _CREATION_LOCK = int.from_bytes(b"pko-init")  # any number that all our processes agree on
-_HINTS = {
+_LOCKED = f"another process kept it locked for {_WAIT_SECONDS} seconds"
+# By SQLite's result code, PostgreSQL's SQLSTATE, or the driver's class of error.
+_CAUSES = {
     "SQLITE_NOTADB": "the file is not a database",
-    "SQLITE_CANTOPEN": "the file cannot be opened",
-    "SQLITE_BUSY": f"another process kept it locked for {_WAIT_SECONDS} seconds",
+    "SQLITE_CANTOPEN": "the file cannot be opened, or its folder is read-only",
+    "SQLITE_READONLY": "it is read-only. Storing a token and recording a restore need write "
+    "access to the file, its -wal and -shm files, and its folder",
+    "SQLITE_BUSY": _LOCKED,
     "SQLITE_FULL": "the disk is full",
+    "SQLITE_IOERR": "the disk could not be read or written; it may be full",
+    "SQLITE_CORRUPT": "the file is damaged. Recover it from a backup",
+    "SQLITE_NOMEM": "memory ran out",
+    "25006": "it is read-only, as a standby server is",
     "42501": "the database user lacks a privilege",
-    "55P03": f"another process kept it locked for {_WAIT_SECONDS} seconds",
+    "53100": "the server's disk is full",
+    "55P03": _LOCKED,
+    "57P01": "the server was shut down",
     "OperationalError": "check the server, and the URL's host, database, user and password",
 }
 
@@ -35,10 +43,11 @@ _HINTS = {
 class Database:
     def __init__(self, location: str | os.PathLike[str] | URL, *, create: bool) -> None:
         url = _url(location)
-        self.is_sqlite = url.get_backend_name() == "sqlite"
-        self._engine = _sqlite_engine(url, create) if self.is_sqlite else _postgres_engine(url)
-        #: An SQLite vault's file, and those that SQLite makes and deletes beside it.
-        self.files = _sqlite_files(url) if self.is_sqlite else []
+        is_sqlite = url.get_backend_name() == "sqlite"
+        self._file = file = SqliteFile(url, create=create) if is_sqlite else None
+        self._engine = file.engine(_WAIT_SECONDS) if file else _postgres_engine(url)
+        self.url = file.url if file else url
+        self.files = file.paths if file else []
         self._writer = threading.Lock()
         _open_databases.add(self)
         weakref.finalize(self, self._engine.dispose)
@@ -54,10 +63,26 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that no other writer overlaps. It is durable once the block has ended."""
+        with self._locked() as connection:
+            yield connection
+        if self._file and self._file.needs_checkpoint:
+            with suppress(VaultError):  # the write is durable, and the next one tries again
+                self._checkpoint()
+
+    @contextmanager
+    def _locked(self) -> Iterator[Connection]:
         # Threads queue on our own lock: SQLite makes those who wait for its lock poll and sleep.
         with self._writer, self.reading() as connection, connection.begin():
-            connection.execute(_LOCK_VAULT_ROW)
+            if self._file:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.execute(_LOCK_VAULT_ROW)
             yield connection
+
+    def _checkpoint(self) -> None:
+        """Copy SQLite's log into the database, while another connection keeps all writers out."""
+        with self._locked(), self.reading() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").all()
 
     @contextmanager
     def creating(self) -> Iterator[Connection]:
@@ -65,18 +90,19 @@ class Database:
         with self.reading() as connection, connection.begin():
             connection.exec_driver_sql(
                 "BEGIN IMMEDIATE"
-                if self.is_sqlite
+                if self._file
                 else f"SELECT pg_advisory_xact_lock({_CREATION_LOCK})"
             )
             yield connection
 
     def purge(self) -> None:
         """Leave no copy of deleted rows in an SQLite file or its write-ahead log."""
-        if not self.is_sqlite:
+        if not self._file:
             return
         with self._writer, self.reading() as connection:
             # `secure_delete` misses the stale copies that moving rows between pages leaves behind.
             connection.exec_driver_sql("VACUUM")
+            # Unlike a passive checkpoint, this one takes the write lock itself.
             if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
                 raise VaultError(
                     "The change is made, but a long reader keeps the old bytes in the vault's "
@@ -84,6 +110,11 @@ class Database:
                 )
 
     def close(self) -> None:
+        """Close the idle connections. The last to close folds SQLite's log into the file."""
+        if self._file and self._file.log_bytes:
+            # A worker process may have left the log while this one had no connection.
+            with suppress(VaultError), self.reading() as connection:
+                connection.exec_driver_sql("PRAGMA schema_version").all()
         self._engine.dispose()
 
     def _reset_in_child(self) -> None:
@@ -97,7 +128,7 @@ _open_databases: weakref.WeakSet[Database] = weakref.WeakSet()
 def _before_fork() -> None:
     # SQLite's file locks go wrong in a child that inherits an open connection, even an unused one.
     for database in list(_open_databases):
-        database.close()
+        database._engine.dispose()
 
 
 def _after_fork_in_child() -> None:
@@ -113,8 +144,9 @@ def _cause(error: SQLAlchemyError) -> str:
     """The kind of failure. The driver's own message may quote a URL or a row."""
     inner = getattr(error, "orig", None) or error
     code = getattr(inner, "sqlite_errorname", None) or getattr(inner, "sqlstate", None)
-    code = code or type(inner).__name__
-    return f"{_HINTS[code]} ({code})" if code in _HINTS else str(code)
+    code = str(code or type(inner).__name__)
+    kind = "_".join(code.split("_")[:2])  # SQLITE_READONLY_DIRECTORY is a kind of SQLITE_READONLY
+    return f"{_CAUSES[kind]} ({code})" if kind in _CAUSES else code
 
 
 def _url(location: str | os.PathLike[str] | URL) -> URL:
@@ -132,47 +164,6 @@ def _url(location: str | os.PathLike[str] | URL) -> URL:
     except (ArgumentError, ValueError):
         pass
     raise ConfigurationError("The vault's URL is malformed. Percent-encode the password.")
-
-
-def _sqlite_files(url: URL) -> list[Path]:
-    path = Path(str(url.database)).resolve()
-    return [Path(f"{path}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
-
-
-def _sqlite_engine(url: URL, create: bool) -> Engine:
-    if not url.database or url.database == ":memory:" or url.query:
-        raise ConfigurationError("An SQLite vault is a plain file's path, such as vault.db.")
-    path = Path(url.database).absolute()
-    if not create and not path.exists():
-        raise VaultError(f"There is no vault at {path}.")
-    try:
-        with suppress(FileExistsError):
-            path.touch(mode=0o600, exist_ok=False)
-    except OSError as error:
-        raise VaultError(f"Cannot create the vault {path}: {error.strerror}.") from None
-    engine = create_engine(
-        URL.create("sqlite", database=str(path)),
-        hide_parameters=True,
-        max_overflow=-1,
-        connect_args={"timeout": _WAIT_SECONDS},
-    )
-    event.listen(engine, "connect", _prepare_sqlite)
-    return engine
-
-
-def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    deadline = time.monotonic() + _WAIT_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode=WAL")
-            break
-        except sqlite3.OperationalError as error:
-            # This statement does not wait by itself when several processes create one file.
-            if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
-    for pragma in ("synchronous=FULL", "fullfsync=ON", "secure_delete=ON", "cache_size=-32000"):
-        connection.execute(f"PRAGMA {pragma}")
 
 
 def _postgres_engine(url: URL) -> Engine:

@@ -14,6 +14,8 @@ from presidio_ko.vault.errors import VaultError
 from presidio_ko.vault.master_key import MasterKey
 from presidio_ko.vault.tenant_keys import TenantKeys
 
+#: The id of a tenant that does not exist. Real ones are never negative.
+NO_TENANT = -1
 _AUDIT_OWNER = "audit"
 _TENANT = select(schema.tenants.c.id, schema.tenants.c.wrapped_key).where(
     schema.tenants.c.name == bindparam("name")
@@ -46,10 +48,16 @@ class Keyring:
     def key_file(self) -> Path | None:
         return self._master.file
 
-    def tenant(self, name: str, *, actor: str | None) -> Tenant:
-        """The tenant as the database has it now, so an erasure is noticed. Made on first use."""
+    def tenant(self, name: str, *, actor: str | None, create: bool) -> Tenant:
+        """The tenant as the database has it now, so that an erasure is noticed.
+
+        One that is missing is made if `create` says so. Otherwise an empty one stands in for it,
+        whose key is thrown away and so opens nothing.
+        """
         with self.database.reading() as connection:
             row = self.find(connection, name)
+        if row is None and not create:
+            return Tenant(name, NO_TENANT, TenantKeys(name, new_key()))
         tenant_id, wrapped = row or self._add_tenant(name, actor)
         tenant = self._tenants.get(name)
         if tenant is None or tenant.id != tenant_id:
@@ -122,7 +130,7 @@ class Keyring:
 
 
 def no_such_tenant(name: str) -> VaultError:
-    return VaultError(f"The vault has no tenant '{name}', so nothing was erased.")
+    return VaultError(f"The vault has no tenant '{name}': it does not exist, or was erased.")
 
 
 def _owner(tenant: str) -> str:

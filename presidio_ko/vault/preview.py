@@ -13,8 +13,8 @@ class PreviewVault(Vault):
     def __init__(self, handle: Vault) -> None:
         vars(self).update(vars(handle))
 
-    def token_store(self) -> TokenStore:
-        return _UnwrittenStore(self._keyring, tenant=self._tenant, actor=self._actor)
+    def token_store(self, *, create: bool = True) -> TokenStore:
+        return _UnwrittenStore(self._keyring, tenant=self._tenant, actor=self._actor, create=create)
 
 
 class _UnwrittenStore(TokenStore):

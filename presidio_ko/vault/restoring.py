@@ -11,6 +11,7 @@ from presidio_ko.errors import InputError
 from presidio_ko.korean import particles
 from presidio_ko.korean.canonical import plain
 from presidio_ko.results import RestoredText
+from presidio_ko.vault.bare_fakes import count_bare_fakes
 from presidio_ko.vault.scanning import Found, Scan, resolve, without_open_escape
 from presidio_ko.vault.tokens import Original
 
@@ -19,12 +20,13 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 100_000_000  # tokens make a text several times as long as it was
 MAX_DEPTH = 100
+_LARGEST_FAKE = 10**32
 
 T = TypeVar("T")
 
 
 class Restorer:
-    """No original leaves here before the audit log has a durable record of it."""
+    """Restores tokens. The audit record is durable before any original is returned."""
 
     def __init__(
         self,
@@ -38,16 +40,17 @@ class Restorer:
     def restore(self, data: T) -> RestoredText[T]:
         if not isinstance(data, str | Mapping | list | tuple):
             raise InputError(f"Restoring takes a str, a dict or a list, not {type(data).__name__}.")
-        texts = _strings_of(data)
-        store = self._vault.token_store()
+        texts, numbers = _leaves_of(data)
+        store = self._vault.token_store(create=False)
         found = resolve([Scan(text) for text in texts], store)
         write = self._written if isinstance(data, str) else self._written_keeping_json
         written = map(write, texts, found)
-        restored = _rebuilt(data, lambda _: next(written))
+        restored = _rebuilt(data, lambda leaf: next(written) if isinstance(leaf, str) else leaf)
         every = [each for in_text in found for each in in_text]
         entity_types = self._entity_types(every)
-        store.record_restore(entity_types)
         unresolved = sum(each.original is None and not each.one_way for each in every)
+        unresolved += count_bare_fakes([*texts, *numbers], [*found, *[()] * len(numbers)], store)
+        store.record_restore(entity_types)
         return RestoredText(restored, dict(Counter(entity_types)), unresolved)
 
     def stream(self, chunks: Iterable[str]) -> Iterator[str]:
@@ -56,7 +59,7 @@ class Restorer:
             held += chunk
             text = held if is_last else without_open_escape(held)
             scan = Scan(text)
-            store = self._vault.token_store() if scan.candidates else None
+            store = self._vault.token_store(create=False) if scan.candidates else None
             found = resolve([scan], store)[0] if store else []
             cut = len(text) if is_last else self._safe_cut(text, scan.open_from(), found)
             ready = [each for each in found if each.end <= cut]
@@ -64,13 +67,13 @@ class Restorer:
                 store.record_restore(entity_types)
                 recorded = True
             elif is_last and not recorded:
-                self._vault.token_store().record_restore([])
+                self._vault.token_store(create=False).record_restore([])
             if piece := self._written(text, ready, end=cut):
                 yield piece
             held = held[cut:]
 
     def _safe_cut(self, text: str, cut: int, found: Sequence[Found]) -> int:
-        """The last place up to `cut` that parts no token, nor a token from its particle."""
+        """The last place up to `cut` that splits neither a token nor a token and its particle."""
         for each in reversed(found):
             if not each.ours or each.start >= cut:
                 continue
@@ -135,28 +138,31 @@ def _marking_the_end(chunks: Iterable[str]) -> Iterator[tuple[str, bool]]:
     yield "", True
 
 
-def _strings_of(data: object) -> list[str]:
+def _leaves_of(data: object) -> tuple[list[str], list[str]]:
+    """The strings in `data`, and its numbers as text."""
     texts: list[str] = []
+    numbers: list[str] = []
     length = 0
 
-    def collect(text: str) -> str:
+    def collect(leaf: object) -> object:
         nonlocal length
-        length += len(text)
+        if isinstance(leaf, str):
+            length += len(leaf)
+            texts.append(leaf)
+        elif isinstance(leaf, int | float) and abs(leaf) < _LARGEST_FAKE:
+            numbers.append(str(int(leaf)))
         if length > MAX_CHARACTERS:
             raise InputError(f"The limit for restoring is {MAX_CHARACTERS:,} characters. Split it.")
-        texts.append(text)
-        return text
+        return leaf
 
     _rebuilt(data, collect)
-    return texts
+    return texts, numbers
 
 
-def _rebuilt(data: Any, convert: Callable[[str], str], depth: int = 0) -> Any:
-    """A copy of `data` with each string converted, keys included."""
-    if isinstance(data, str):
-        return convert(data)
+def _rebuilt(data: Any, convert: Callable[[Any], Any], depth: int = 0) -> Any:
+    """A copy of `data` with each leaf converted, keys included."""
     if not isinstance(data, Mapping | list | tuple):
-        return data
+        return convert(data)
     if depth == MAX_DEPTH:
         raise InputError(f"The data is nested more than {MAX_DEPTH} deep.")
     if not isinstance(data, Mapping):

@@ -4,27 +4,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Column, Connection, Select, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
 from presidio_ko.vault.audit_log import count_by_entity
 from presidio_ko.vault.errors import VaultError
-from presidio_ko.vault.keyring import Keyring
+from presidio_ko.vault.fake_number_index import index_rows, issued_numbers
+from presidio_ko.vault.keyring import NO_TENANT, Keyring
+from presidio_ko.vault.lookups import Query, by_key, rows_with_keys
 from presidio_ko.vault.schema import aliases, originals
 from presidio_ko.vault.tokens import TOKEN_PREFIX, Original, TokenRequest, anchor_of
 
-_KEYS_PER_QUERY = 500
-
-
-def _matching(key: Column[str], *columns: Column[Any]) -> Select[*tuple[Any, ...]]:
-    return select(key, *columns).where(
-        key.table.c.tenant_id == bindparam("tenant"), key.in_(bindparam("keys", expanding=True))
-    )
-
-
-_TOKENS = _matching(originals.c.token)
-_ORIGINALS = _matching(originals.c.token, originals.c.sealed)
-_ALIASES_BY_TOKEN = _matching(aliases.c.token, aliases.c.kind, aliases.c.sealed)
-_ALIASES_BY_ANCHOR = _matching(aliases.c.anchor, aliases.c.token, aliases.c.sealed)
+_TOKENS = by_key(originals.c.token)
+_ORIGINALS = by_key(originals.c.token, originals.c.sealed)
+_ALIASES_BY_TOKEN = by_key(aliases.c.token, aliases.c.kind, aliases.c.sealed)
+_ALIASES_BY_ANCHOR = by_key(aliases.c.anchor, aliases.c.token, aliases.c.sealed)
 _PAGE_OF_ORIGINALS = (
     select(originals.c.token, originals.c.sealed)
     .where(originals.c.tenant_id == bindparam("tenant"), originals.c.token > bindparam("after"))
@@ -38,11 +31,11 @@ _Wanted = tuple[str, str | None]
 
 
 class TokenStore:
-    """Good for one operation: the next takes a new one, which notices an erased tenant."""
+    """Serves one operation. The next takes a new store, and so notices an erased tenant."""
 
-    def __init__(self, keyring: Keyring, *, tenant: str, actor: str | None) -> None:
+    def __init__(self, keyring: Keyring, *, tenant: str, actor: str | None, create: bool) -> None:
         self._keyring, self._database, self._actor = keyring, keyring.database, actor
-        self._tenant = keyring.tenant(tenant, actor=actor)
+        self._tenant = keyring.tenant(tenant, actor=actor, create=create)
         self.keys = self._tenant.keys
 
     def issue(self, requests: Sequence[TokenRequest]) -> list[str]:
@@ -97,15 +90,32 @@ class TokenStore:
             )
             after = page[-1].token
 
+    def fake_numbers(self, numbers: Collection[str]) -> set[str]:
+        """Those of `numbers`, each as `Number.digits`, that this tenant has issued as fakes."""
+        if not numbers or self._tenant.id == NO_TENANT:
+            return set()
+        return issued_numbers(self._database, self._tenant, numbers)
+
+    def position(self) -> str:
+        """A text that stands for all that the vault holds now."""
+        with self._database.reading() as connection:
+            return self._keyring.audit.position(connection)
+
+    def has_reached(self, position: object) -> bool:
+        """Whether the vault has all that it had at `position`. An earlier backup has not."""
+        with self._database.reading() as connection:
+            return self._keyring.audit.has_reached(connection, position)
+
     def record_restore(self, entity_types: Iterable[str]) -> None:
         with self._database.writing() as connection:
             self._record(connection, "restore", entity_types)
 
-    def erase(self, entity_type_by_token: Mapping[str, str]) -> int:
-        """Leave a tombstone for each of the tokens that has an original, and count them."""
+    def erase(self, entity_type_by_token: Mapping[str, str]) -> dict[str, bool]:
+        """Leave a tombstone for each known token, and say of each whether it had an original."""
         with self._database.writing() as connection:
             rows = self._rows(connection, _ORIGINALS, entity_type_by_token)
-            live = [token for token, sealed in rows if sealed is not None]
+            was_live = {token: sealed is not None for token, sealed in rows}
+            live = [token for token in was_live if was_live[token]]
             for token in live:
                 connection.execute(
                     originals.update()
@@ -113,7 +123,8 @@ class TokenStore:
                     .values(sealed=None)
                 )
             self._record(connection, "erase", (entity_type_by_token[token] for token in live))
-        return len(live)
+        self._database.purge()
+        return was_live
 
     def _issued(self, connection: Connection, wanted: Collection[_Wanted]) -> dict[_Wanted, str]:
         plain = self._rows(connection, _TOKENS, [token for token, kind in wanted if kind is None])
@@ -181,16 +192,14 @@ class TokenStore:
                     }
                 )
         if rows:
-            connection.execute(_ADD_ALIASES, rows)
+            fakes = {token: alias for (token, kind), alias in added.items() if kind == "fake"}
+            connection.execute(_ADD_ALIASES, rows + index_rows(self._tenant, fakes))
         return added
 
     def _rows(
-        self, connection: Connection, query: Select[*tuple[Any, ...]], keys: Iterable[str]
+        self, connection: Connection, query: Query, keys: Iterable[str]
     ) -> Iterator[Sequence[Any]]:
-        ordered = sorted(keys)
-        for start in range(0, len(ordered), _KEYS_PER_QUERY):
-            chunk = ordered[start : start + _KEYS_PER_QUERY]
-            yield from connection.execute(query, {"tenant": self._tenant.id, "keys": chunk}).all()
+        return rows_with_keys(connection, query, self._tenant.id, keys)
 
     def _record(self, connection: Connection, action: str, entity_types: Iterable[str]) -> None:
         self._keyring.audit.append(

@@ -37,6 +37,7 @@ class TenantKeys:
         self._tenant, self._key = tenant, key
         self._signers: dict[tuple[str, str], Signer] = {}
         self._check = Signer(key, "check")
+        self._numbers = Signer(key, "fake-number")
         self._rows = Sealer(key, "rows")
         self._texts = Sealer(key, "encryption")
 
@@ -50,6 +51,10 @@ class TenantKeys:
 
     def is_search_token(self, token: str) -> bool:
         return self._checks_out(decode(token) or b"", _SEARCH_BYTES, _SEARCH_CHECK_BYTES)
+
+    def number_anchor(self, digits: str) -> str:
+        """What a fake number is looked up by without its anchor. No real anchor holds a `#`."""
+        return "#" + encode(self._numbers.sign(digits.encode())[:12])
 
     def hmac(self, entity_type: str, value: str) -> str:
         digest = self._sign("hmac", entity_type, value)[:_HMAC_BYTES]

@@ -3,18 +3,19 @@
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 
 from sqlalchemy import URL
 
-from presidio_ko._support.validation import unknown
-from presidio_ko.entities import ENTITIES
 from presidio_ko.errors import ConfigurationError, InputError
 from presidio_ko.vault.audit_log import read_records
 from presidio_ko.vault.database import Database
+from presidio_ko.vault.erasing import erase_values
 from presidio_ko.vault.keyring import Keyring, no_such_tenant
 from presidio_ko.vault.master_key import MasterKey
+from presidio_ko.vault.reopening import Address, register
 from presidio_ko.vault.store import TokenStore
 
 DEFAULT_TENANT = "default"
@@ -24,7 +25,8 @@ _MAX_NAME_LENGTH = 200
 class Vault:
     """Keys, stored originals and an audit log, in an SQLite file or in PostgreSQL.
 
-    It is safe to share between threads and across a fork, and reads no environment variable.
+    It is safe to share between threads and across a fork, and reads no environment variable. A
+    pickle holds the key file's path, and never a key or the database's password.
 
     Args:
         location: An SQLite file's path, or an SQLAlchemy URL.
@@ -34,6 +36,8 @@ class Vault:
         actor: Who the audit log names.
         create: Whether a vault that does not exist is made.
     """
+
+    _address: Address
 
     def __init__(
         self,
@@ -49,6 +53,7 @@ class Vault:
         self._actor = None if actor is None else _checked_name("actor", actor)
         master = MasterKey(key_file=key_file, key=key)
         self._keyring = Keyring(Database(location, create=create), master, create=create)
+        register(self._keyring)
 
     @property
     def tenant(self) -> str:
@@ -91,21 +96,8 @@ class Vault:
         values = [values] if isinstance(values, str) else list(values)
         if not all(isinstance(value, str) for value in values):
             raise InputError("A value to erase must be a str.")
-        with self._keyring.database.reading() as connection:
-            if self._keyring.find(connection, self._tenant) is None:
-                raise no_such_tenant(self._tenant)
-        store = self.token_store()
-        # Presidio's engines store values under any type, so the catalogue is not enough.
-        types = {str(entity_type)} if entity_type in ENTITIES else store.entity_types()
-        if entity_type is not None:
-            if entity_type not in types:
-                raise unknown("entity", entity_type, [*ENTITIES, *types])
-            types = {entity_type}
-        erased = store.erase(
-            {store.keys.token(each, value): each for value in values for each in types}
-        )
-        self._keyring.database.purge()
-        return erased
+        self.require_tenant()
+        return erase_values(self.token_store(), values, entity_type).count
 
     def erase_tenant(self) -> None:
         """Destroy the tenant's key and originals. Using the name again starts with a new key."""
@@ -134,9 +126,19 @@ class Vault:
         """Close the idle connections. Further use opens new ones."""
         self._keyring.database.close()
 
-    def token_store(self) -> TokenStore:
-        """This tenant's keys and stored originals, for the pipeline. It is not public API."""
-        return TokenStore(self._keyring, tenant=self._tenant, actor=self._actor)
+    def token_store(self, *, create: bool = True) -> TokenStore:
+        """This tenant's keys and stored originals, for the pipeline. It is not public API.
+
+        Args:
+            create: Make the tenant if it is missing. Code that only reads passes False.
+        """
+        return TokenStore(self._keyring, tenant=self._tenant, actor=self._actor, create=create)
+
+    def require_tenant(self) -> None:
+        """Raise `VaultError` if the vault has no such tenant. It is not public API."""
+        with self._keyring.database.reading() as connection:
+            if self._keyring.find(connection, self._tenant) is None:
+                raise no_such_tenant(self._tenant)
 
     def __enter__(self) -> Self:
         return self
@@ -147,8 +149,14 @@ class Vault:
     def __deepcopy__(self, _memo: object) -> Self:
         return self  # so that operator configurations can be copied
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("A Vault holds keys and cannot be pickled. Open it in each process.")
+    def __getstate__(self) -> dict[str, Any]:
+        address = Address.of(self._keyring) if "_keyring" in vars(self) else self._address
+        return {"_tenant": self._tenant, "_actor": self._actor, "_address": address}
+
+    @cached_property
+    def _keyring(self) -> Keyring:
+        # Only an unpickled handle gets here. An error while unpickling would hang a process pool.
+        return self._address.open()
 
     def __repr__(self) -> str:
         return f"<Vault tenant={self._tenant}>"

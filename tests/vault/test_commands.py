@@ -90,3 +90,13 @@ def test_a_key_that_cannot_be_written_leaves_no_file(tmp_path, monkeypatch):
 def test_a_new_key_never_takes_the_name_of_the_journal(hr):
     with pytest.raises(ConfigurationError, match="would replace the vault"):
         run(f"keys rotate {OPEN} --new-key-file vault.db-journal")
+
+
+def test_each_value_that_matched_nothing_is_named_by_its_position(hr, hide, restore, tmp_path):
+    tokens = hide(hr, "김철수", "이영희")
+    (tmp_path / "requests.txt").write_text("이영희\n\n박민수\n", encoding="utf-8")
+    for _ in range(2):  # a value that is already erased is no mismatch
+        with pytest.raises(InputError, match=r"^Nothing matched value 2, line 3\. ") as failure:
+            run(f"vault erase 김철수 조복례 --from-file requests.txt {OPEN} --tenant hr")
+    assert "조복례" not in str(failure.value)
+    assert restore(hr, tokens) == tokens

@@ -99,3 +99,28 @@ def test_sqlite_files_keep_no_erased_bytes(tmp_path, key, hide):
     vault.erase_tenant()
     assert wrapped_key not in on_disk()
     assert (tmp_path / "vault.db").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("서울특별시 강남구 솔밭로 12", "서울 강남구 솔밭로 12", "서울시강남구 솔밭로12"),
+        ("강원도 춘천시 솔밭로 3", "강원특별자치도 춘천시 솔밭로 3", "강원 춘천시 솔밭로 3"),
+        ("(54321) 전북 전주시 솔밭로 7", "(54321) 전라북도 전주시 솔밭로 7"),
+        ("경기도 광주시 솔밭로 9", "경기 광주시 솔밭로 9"),
+    ],
+)
+def test_an_address_is_erased_under_every_name_of_its_province(vault, hide, restore, spellings):
+    others = ["부산 강남구 솔밭로 12", "광주시 솔밭로 9"]
+    tokens = hide(vault, *spellings, *others, entity="LOCATION")
+    assert len(set(tokens)) == len(tokens)
+    assert vault.erase(spellings[-1]) == len(spellings)
+    assert restore(vault, tokens) == [*tokens[:-2], *others]
+
+
+def test_reading_makes_no_tenant(vault, hide, restore, sql):
+    tokens = hide(vault, "김철수")
+    mistyped = vault.using(tenant="rh")
+    assert restore(mistyped, tokens) == tokens
+    assert "".join(Deidentifier(vault=mistyped).restore_stream(tokens)) == tokens[0]
+    assert sql("SELECT name FROM presidio_ko_tenants") == [("hr",)]

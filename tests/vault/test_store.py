@@ -131,11 +131,10 @@ def test_a_bad_location_names_the_cause_and_no_password(where, message, key, tmp
     assert "hunter2" not in "".join(traceback.format_exception(failure.value))
 
 
-def test_a_handle_shows_and_pickles_no_secret(vault):
+def test_a_handle_shows_and_pickles_no_secret(vault, key):
     assert repr(vault) == "<Vault tenant=hr>"
     assert copy.deepcopy(vault) is vault
-    with pytest.raises(TypeError, match="cannot be pickled"):
-        pickle.dumps(vault)
+    assert key not in pickle.dumps(vault)
 
 
 @pytest.mark.parametrize("tenant", ["", " hr", "a\nb", "x" * 201, 7])
