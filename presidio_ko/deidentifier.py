@@ -1,11 +1,17 @@
 """`Deidentifier`: the pipeline for plain texts, with methods for other shapes of input."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from presidio_ko._support.extras import require_extra
 from presidio_ko.conversations.conversation import Conversation
-from presidio_ko.formats.records import anonymize_records
+from presidio_ko.formats.editors import Anonymizer
+from presidio_ko.formats.records import edit_records
 from presidio_ko.pipeline.core import Pipeline
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Deidentifier(Pipeline):
@@ -39,4 +45,26 @@ class Deidentifier(Pipeline):
         Args:
             records: Dicts, which may nest. A field's name helps to tell what its value is.
         """
-        return anonymize_records(self, records)
+        editor = Anonymizer(self)
+        yield from edit_records(editor, records)
+        _log_warnings(editor)
+
+    def anonymize_frame(self, frame: "DataFrame") -> "DataFrame":
+        """Return an anonymized copy of a pandas DataFrame. It needs the `tables` extra.
+
+        Args:
+            frame: Its cells, index and column labels are read. Nulls stay null, and a column in
+                which nothing is replaced keeps its dtype.
+        """
+        require_extra("tables", "pandas")
+        from presidio_ko.formats.tabular.frames import edit_frame
+
+        editor = Anonymizer(self)
+        edited = edit_frame(editor, frame)
+        _log_warnings(editor)
+        return edited
+
+
+def _log_warnings(editor: Anonymizer) -> None:
+    for warning in (*editor.warnings, *editor.table.warnings(editor.columns.policy)):
+        logging.getLogger("presidio_ko").warning(warning)

@@ -11,6 +11,8 @@ MAX_UNPACKED_BYTES = 1_000_000_000
 #: How many times its size an archive may unpack to. Small ones are exempt: blank forms pack well.
 MAX_EXPANSION = 200
 EXPANSION_EXEMPT_BYTES = 20_000_000
+#: The largest row group of a Parquet file, unpacked.
+MAX_ROW_GROUP_BYTES = 4_000_000_000
 MAX_PARTS = 10_000
 #: The most pages of a PDF or a TIFF.
 MAX_PAGES = 10_000

@@ -15,7 +15,7 @@ from presidio_ko._support import limits
 from presidio_ko.archives.xml_parts import Element, Items, item_holder, parsed
 from presidio_ko.errors import InputError
 
-__all__ = ["Archive", "Element", "attribute", "local_name", "remove", "remove_all"]
+__all__ = ["Archive", "Element", "attribute", "local_name", "open_zip", "remove", "remove_all"]
 
 _OLE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED_FLAG = 1
@@ -64,7 +64,7 @@ class Archive:
         self._streamed: dict[str, zipfile.ZipInfo] = {}
         self._fillings: dict[str, list[bytes]] = {}
         with self._damage_named():
-            self._zip = _opened(source, kind)
+            self._zip = open_zip(source, kind)
             for entry in _entries(self._zip):
                 name = entry.filename.replace("\\", "/")
                 if streamed and _may_hold_items(name, entry):
@@ -167,7 +167,8 @@ class Archive:
         yield after
 
 
-def _opened(source: IO[bytes], kind: str) -> zipfile.ZipFile:
+def open_zip(source: IO[bytes], kind: str) -> zipfile.ZipFile:
+    """`source` as a ZIP within the limits. `kind` is what it should be, for messages."""
     packed = source.seek(0, io.SEEK_END)
     limits.check_size(packed)
     source.seek(0)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ from presidio_ko.entities import ENTITIES
 from presidio_ko.korean.field_names import NOT_PERSONAL, ROLE, kind_of_field
 from presidio_ko.korean.folding import fold
 from presidio_ko.operators.rule import Rule
-from presidio_ko.policy import Policy
+from presidio_ko.policy.policy import Policy, field_key
 
 SEARCH_TOKEN_SUFFIX = "_search_token"
 _LONGEST_LABEL, _LONGEST_KEY = 64, 500
@@ -65,6 +65,13 @@ class Column:
     scan: Scan = Scan.TEXT
     #: The type was inferred from other fields, so a rule that knows the value has the last word.
     inferred: bool = False
+    #: The header or key as it is written, for the account of a table.
+    name: str = field(default="", repr=False)
+
+    @property
+    def dropped(self) -> bool:
+        """Whether the policy leaves the field out."""
+        return self.rule is not None and self.rule.operator == "drop"
 
 
 AUTHOR = Column(entity="PERSON", bound=True)
@@ -87,7 +94,7 @@ class Columns:
     def names_a_field(self, text: str) -> bool:
         """Whether `text` would mean something as a header, whichever entities are switched on."""
         return len(text) <= _LONGEST_LABEL and bool(
-            self.policy.field(text) or kind_of(text) or is_own_number(text)
+            field_key(text) in self.policy.named_fields or kind_of(text) or is_own_number(text)
         )
 
     def among(self, neighbours: Iterable[str], *path: str) -> Column:
@@ -111,6 +118,9 @@ class Columns:
 
     def _of(self, *path: str) -> Column:
         """The column of a header, or of a key below its parent keys."""
+        return replace(self._unnamed(path), name=path[-1][:_LONGEST_KEY])
+
+    def _unnamed(self, path: tuple[str, ...]) -> Column:
         path = tuple(key[-_LONGEST_KEY:] for key in path)
         name = path[-1]
         if name.endswith(SEARCH_TOKEN_SUFFIX):

@@ -1,13 +1,16 @@
 """CSV and TSV. A row without findings is written back exactly as it was read."""
 
 import re
+from collections.abc import Set
 
 from presidio_ko._support.batching import batches
+from presidio_ko.errors import InputError
 from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX
 from presidio_ko.formats.delimited_rows import DelimitedRow, read_delimited
-from presidio_ko.formats.editing import Edit, Editor, Job, edited, search_tokens
+from presidio_ko.formats.editing import Editor, Job, Place, edited, search_tokens
 from presidio_ko.formats.embedded import edit_pieces
 from presidio_ko.formats.tables import TableRow
+from presidio_ko.formats.tabular.grid_rules import Edits, GridRules
 from presidio_ko.formats.text_streams import text_streams
 
 # A sign before nothing but a number, such as +82 10-****-5678, can call no function.
@@ -19,16 +22,20 @@ def rewrite_delimited(job: Job) -> None:
     with text_streams(job) as (reader, write):
         delimiter, table = read_delimited(reader, job.editor)
         writer = _Writer(delimiter, job.editor)
+        if job.editor.applies_table_rules:
+            for line in GridRules(job.editor).apply(table, _place, writer.line):
+                write(line)
+            return
         for batch in batches(table, lambda each: len(each.row.raw)):
-            pieces = [
-                each.piece(at, ("line", each.row.line, "column", at + 1))
-                for each in batch
-                for at in each.cells
-            ]
+            pieces = [each.piece(at, _place(each.row, at)) for each in batch for at in each.cells]
             edits = edit_pieces(job.editor, pieces)
             write(
                 "".join(writer.line(each, {at: next(edits) for at in each.cells}) for each in batch)
             )
+
+
+def _place(row: DelimitedRow, at: int) -> Place:
+    return "line", row.line, "column", at + 1
 
 
 class _Writer:
@@ -38,17 +45,15 @@ class _Writer:
         self._width = 0
         self._warned = False
 
-    def line(self, each: TableRow[DelimitedRow], edits: dict[int, list[Edit]]) -> str:
+    def line(
+        self, each: TableRow[DelimitedRow], edits: Edits, dropped: Set[int] = frozenset()
+    ) -> str:
         row = each.row
         if each.is_header:
             self._width = len(row.cells)
         elif self._width > 1 and not self._warned and max(each.cells, default=0) >= self._width:
-            self._warned = True
-            self._editor.warn(
-                f"Line {row.line} has more cells than its header, so values may stand in the "
-                "wrong columns. Put quotes around cells that hold the separator."
-            )
-        if not each.searchable and not any(edits.values()):
+            self._note_long_row(row.line)
+        if not each.searchable and not dropped and not any(edits.values()):
             return row.raw
         cells = list(row.cells)
         for at, cell_edits in edits.items():
@@ -67,7 +72,21 @@ class _Writer:
             ]
             written += [""] * (self._width - len(written))
             written[self._width : self._width] = [self._cell(_as_text(t, ""), False) for t in added]
+        if dropped:
+            # A row of one empty cell would otherwise be an empty line, which readers skip.
+            written = [text for at, text in enumerate(written) if at not in dropped]
+            written = ['""'] if written == [""] and each.cells else written
         return self._delimiter.join(written) + row.raw[len(row.raw.rstrip("\r\n")) :]
+
+    def _note_long_row(self, line: int) -> None:
+        message = (
+            f"Line {line} has more cells than its header, so values may stand in the wrong "
+            "columns. Put quotes around cells that hold the separator."
+        )
+        if self._editor.applies_table_rules:
+            raise InputError(message)  # a value would slip out from under its column's rule
+        self._warned = True
+        self._editor.warn(message)
 
     def _cell(self, text: str, quoted: bool) -> str:
         return '"' + text.replace('"', '""') + '"' if quoted or self._needs_quotes(text) else text

@@ -11,7 +11,7 @@ from presidio_ko._support import limits
 from presidio_ko.errors import InputError
 from presidio_ko.formats.columns import Columns
 from presidio_ko.formats.editing import Editor
-from presidio_ko.formats.table_labels import is_label
+from presidio_ko.formats.table_labels import Cells, is_label
 from presidio_ko.formats.tables import TableRow, read_table
 from presidio_ko.formats.text_streams import lines
 
@@ -38,6 +38,12 @@ def read_delimited(reader: IO[str], editor: Editor) -> tuple[str, Iterator[Table
         reader: The text, with its line ends as they are in the file.
         editor: Says what field names mean, and takes the warnings.
     """
+    delimiter, rows = read_rows(reader, editor)
+    return delimiter, read_table(rows, editor.columns)
+
+
+def read_rows(reader: IO[str], editor: Editor) -> tuple[str, Iterator[tuple[DelimitedRow, Cells]]]:
+    """As `read_delimited`, but each row comes with its filled cells and no header is looked for."""
     source = lines(reader)
     head = list(islice(source, _SAMPLE_LINES))
     # The module's own limit is one setting for the whole process, so it is only ever raised.
@@ -49,7 +55,7 @@ def read_delimited(reader: IO[str], editor: Editor) -> tuple[str, Iterator[Table
             "so values were scanned without their fields. Save the file with commas or tabs."
         )
     rows = _rows(chain(head, source), delimiter)
-    return delimiter, read_table(((row, _filled(row.cells)) for row in rows), editor.columns)
+    return delimiter, ((row, _filled(row.cells)) for row in rows)
 
 
 def _filled(cells: list[str]) -> dict[int, str]:

@@ -9,6 +9,7 @@ from typing import IO, NamedTuple
 
 from presidio_ko._support.limits import Allowance
 from presidio_ko._support.splicing import splice
+from presidio_ko.formats.column_account import TableAccount
 from presidio_ko.formats.columns import Column, Columns
 from presidio_ko.spans import Span
 
@@ -45,6 +46,8 @@ class Piece(NamedTuple):
     neighbours: Neighbours | None = None
     #: For a part of a formula or of JSON inside a cell: the characters of the cell before it.
     inset: int = 0
+    #: For a cell whose rule names a `subject` field: that field's value in the same row.
+    subject: str = ""
 
 
 class Edit(NamedTuple):
@@ -61,10 +64,13 @@ class Editor(ABC):
     restores = False
     #: It only asks where values are, so parts that no output would hold are read for it too.
     surveys = False
+    #: Its policy drops columns, shifts dates or leaves out rows, and it writes the result.
+    applies_table_rules = False
 
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
         self.counts: Counter[str] = Counter()
+        self.table = TableAccount()
         self.warnings: list[str] = []
         #: The warnings that say that a part was not read.
         self.unread_parts: list[str] = []

@@ -65,6 +65,12 @@ def read_tokens(texts: Iterable[str], columns: Columns) -> Iterator[Token]:
         yield from _tokens(text, line, leaves)
 
 
+def json_values(texts: Iterable[str], decoder: json.JSONDecoder) -> Iterator[Any]:
+    """The values in `texts`, built by `decoder`. An array of records or rows gives its items."""
+    for line, text in enumerate(texts, 1):
+        yield from _values(_checked(text, line), decoder)
+
+
 def _text_of(value: object) -> str:
     return value if isinstance(value, str) else ""
 
@@ -91,7 +97,7 @@ def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def _values(text: str) -> Iterator[Any]:
+def _values(text: str, decoder: json.JSONDecoder = _DECODER) -> Iterator[Any]:
     """The values of `text`. An array of records or rows is built one item at a time."""
     position = 0
     while (position := _skip(_SPACE, text, position)) < len(text):
@@ -99,11 +105,11 @@ def _values(text: str) -> Iterator[Any]:
         if text[position] == "[" and text[first_item] in "{[":
             position = first_item
             while text[position := _skip(_BETWEEN_ITEMS, text, position)] != "]":
-                item, position = _DECODER.raw_decode(text, position)
+                item, position = decoder.raw_decode(text, position)
                 yield item
             position += 1
         else:
-            value, position = _DECODER.raw_decode(text, position)
+            value, position = decoder.raw_decode(text, position)
             yield value
 
 

@@ -71,6 +71,8 @@ def _by_column(pipeline: Pipeline, text: str, column: Column) -> list[Span] | No
     if column.entity is None:
         harmless = _AMOUNT_OR_DATE if column.impersonal else _SMALL_NUMBER
         return [] if not pipeline.screening.adds_findings and harmless.fullmatch(value) else None
+    if column.rule and column.rule.reads_every_cell:
+        return [Span(0, len(text), column.entity, _TYPED_SCORE)]
     if shapes.is_blank(value, column.entity) or pipeline.screening.leaves(value, column.entity):
         return []
     if column.inferred:

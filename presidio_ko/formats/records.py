@@ -1,47 +1,77 @@
 """Records as Python holds them: dicts of values, lists and further dicts."""
 
-import datetime
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from numbers import Number
-from typing import Any
-from uuid import UUID
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
 
 from presidio_ko._support import limits
 from presidio_ko._support.batching import batches
 from presidio_ko.errors import InputError
 from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX
-from presidio_ko.formats.editing import Edit, Numbering, Piece, edited, search_tokens
-from presidio_ko.formats.editors import Anonymizer
+from presidio_ko.formats.editing import Edit, Editor, Numbering, Piece, search_tokens
 from presidio_ko.formats.embedded import edit_pieces
-from presidio_ko.formats.trees import Leaf, TreeReader
-from presidio_ko.pipeline.core import Pipeline
+from presidio_ko.formats.tabular.groups import judged_rows
+from presidio_ko.formats.tabular.record_rules import PrunedRecord, Record, grouped
+from presidio_ko.formats.trees import TreeReader
+from presidio_ko.formats.typed_values import text_of, with_edits
 
-_SCALARS = (str, Number, datetime.date, datetime.time, datetime.timedelta, UUID)
-# By name, so that numpy's truth values and pandas's missing ones need neither library.
-_WITHOUT_TEXT = ("bool", "bool_", "NAType", "NaTType")
+#: Pieces in turn, each with its edits.
+Outcomes = Iterator[tuple[Piece, list[Edit]]]
 
 
-def anonymize_records(
-    pipeline: Pipeline, records: Iterable[Mapping[str, Any]]
-) -> Iterator[dict[str, Any]]:
-    """Yield a copy of each of `records` with its values replaced by `pipeline`, lazily."""
-    editor = Anonymizer(pipeline)
-    reader = TreeReader(editor.columns, _text)
-    read = (_read(record, reader.leaves) for record in records)
-    for batch in batches(read, lambda each: sum(len(piece.text) for piece in each[1])):
-        pieces = [piece for _, of_record in batch for piece in of_record]
+class ReadRecord(NamedTuple):
+    """A copy of a record, and its pieces. The last `dropped` of them belong to no field of it."""
+
+    record: Record
+    pieces: list[Piece]
+    dropped: int = 0
+
+    def rebuilt(self, outcomes: Outcomes) -> dict[Any, Any]:
+        """The record with its edits. It takes one of `outcomes` for each of its pieces."""
+        record: dict[Any, Any] = _rebuilt(self.record, outcomes)[0]
+        list(islice(outcomes, self.dropped))
+        return record
+
+
+class RecordReader:
+    """Cuts records into pieces for `editor`."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor, self._tree = editor, TreeReader(editor.columns, text_of)
+
+    def read(self, record: object, outer: Record | None = None) -> ReadRecord:
+        """The pieces of `record`, which may be one cell of the row `outer`."""
+        if not isinstance(record, Mapping):
+            raise InputError(
+                f"A record must be a dict, not {type(record).__name__}. Give a list of dicts."
+            )
+        # A copy, since the caller may fill the same dict again before the batch is done.
+        copy = _copied(record, 0)
+        if not self._editor.applies_table_rules:
+            return ReadRecord(copy, self._pieces(copy))
+        pruned = PrunedRecord(copy, self._editor.columns, outer or {})
+        pieces = pruned.with_subjects(self._pieces(pruned.record))
+        return ReadRecord(pruned.record, pieces + pruned.dropped, len(pruned.dropped))
+
+    def _pieces(self, record: Record) -> list[Piece]:
+        leaves = self._tree.leaves([record])
+        return [Piece(text, (), column, None, beside) for text, column, beside in leaves]
+
+
+def edit_records(editor: Editor, records: Iterable[Record]) -> Iterator[dict[Any, Any]]:
+    """Yield a copy of each of `records` with the edits of `editor`.
+
+    It is lazy, except that `k_anonymity` must see every record before it yields the first.
+    """
+    return judged_rows(grouped(_edited(editor, records), editor), editor)
+
+
+def _edited(editor: Editor, records: Iterable[Record]) -> Iterator[dict[Any, Any]]:
+    read = map(RecordReader(editor).read, records)
+    for batch in batches(read, lambda each: sum(len(piece.text) for piece in each.pieces)):
+        pieces = [piece for each in batch for piece in each.pieces]
         outcomes = zip(pieces, edit_pieces(editor, pieces), strict=True)
-        yield from [_rebuilt(copy, outcomes)[0] for copy, _ in batch]
-
-
-def _read(record: object, read: Callable[[list[Any]], Iterator[Leaf]]) -> tuple[Any, list[Piece]]:
-    if not isinstance(record, Mapping):
-        raise InputError(
-            f"A record must be a dict, not {type(record).__name__}. Give a list of dicts."
-        )
-    # A copy, since the caller may fill the same dict again before the batch is done.
-    copy = _copied(record, 0)
-    return copy, [Piece(text, (), column, None, beside) for text, column, beside in read([copy])]
+        yield from [each.rebuilt(outcomes) for each in batch]
 
 
 def _copied(value: Any, depth: int) -> Any:
@@ -54,18 +84,7 @@ def _copied(value: Any, depth: int) -> Any:
     return value
 
 
-def _text(value: object) -> str:
-    if value is None or type(value).__name__ in _WITHOUT_TEXT:
-        return ""
-    if not isinstance(value, _SCALARS):
-        raise InputError(
-            f"A record holds a {type(value).__name__}, which cannot be scanned. "
-            "Turn it into text, or keep its field in the policy."
-        )
-    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime.date) else str(value)
-
-
-def _rebuilt(value: Any, outcomes: Iterator[tuple[Piece, list[Edit]]]) -> tuple[Any, str | None]:
+def _rebuilt(value: Any, outcomes: Outcomes) -> tuple[Any, str | None]:
     """`value` with its edits, and the search tokens if its field has them."""
     if isinstance(value, dict):
         record: dict[Any, Any] = {}
@@ -86,9 +105,7 @@ def _rebuilt(value: Any, outcomes: Iterator[tuple[Piece, list[Edit]]]) -> tuple[
     return _rebuilt_scalar(value, outcomes)
 
 
-def _rebuilt_scalar(
-    value: Any, outcomes: Iterator[tuple[Piece, list[Edit]]]
-) -> tuple[Any, str | None]:
+def _rebuilt_scalar(value: Any, outcomes: Outcomes) -> tuple[Any, str | None]:
     piece, edits = next(outcomes)
     tokens = search_tokens(edits) if piece.column and piece.column.search_token else None
-    return edited(piece.text, edits) if edits else value, tokens
+    return with_edits(value, piece.text, edits, piece.column), tokens

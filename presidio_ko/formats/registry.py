@@ -26,20 +26,38 @@ class Format:
     #: The suffix of the other format in which it is always written, as ".xlsx" for XLS.
     new_suffix: str | None = None
 
+    #: For a table: the function that writes it under `drop`, `date_shift` or `k_anonymity`.
+    table_writer: str | None = None
+    #: The extra that holds its `libraries`.
+    extra: str = "files"
+
     @property
     def is_binary(self) -> bool:
         """Whether a file of it is anything but text."""
-        return self.is_archive or self.becomes_text or self.is_picture
+        return self.is_archive or self.becomes_text or self.is_picture or self.extra == "tables"
 
     def is_named_by(self, path: PurePath) -> bool:
         """Whether `path` ends in one of its suffixes."""
         return path.suffix[1:].lower() in self.suffixes.split()
 
     def rewrite(self, job: Job) -> None:
-        require_extra("files", *self.libraries)
-        module = import_module(f"presidio_ko.formats.{self.module}")
-        rewrite: Callable[[Job], None] = getattr(module, self.function)
+        """Rewrite the file of `job` with its editor."""
+        require_extra(self.extra, *self.libraries)
+        module, function = self.module, self.function
+        if job.editor.applies_table_rules and self.table_writer:
+            module, _, function = self.table_writer.rpartition(".")
+        elif job.editor.applies_table_rules and job.editor.columns.policy.k_anonymity:
+            raise InputError(
+                "The policy has k_anonymity, which judges the rows of a CSV, XLSX, JSON or Parquet "
+                "table. Use a policy without it for this file."
+            )
+        rewrite: Callable[[Job], None] = getattr(
+            import_module(f"presidio_ko.formats.{module}"), function
+        )
         rewrite(job)
+        if not job.editor.within:
+            for warning in job.editor.table.warnings(job.editor.columns.policy):
+                job.editor.warn(warning)
 
 
 def _picture(name: str, suffixes: str) -> Format:
@@ -54,10 +72,45 @@ FORMATS = {
     each.name: each
     for each in (
         Format("text", "text", "rewrite_text", "txt text md markdown log sql srt vtt"),
-        Format("csv", "delimited", "rewrite_delimited", "csv tsv tab"),
-        Format("json", "json_text", "rewrite_json", "json"),
-        Format("jsonl", "json_text", "rewrite_json_lines", "jsonl ndjson"),
-        Format("xlsx", "office.xlsx", "rewrite_xlsx", "xlsx", ("lxml", "openpyxl"), True),
+        Format(
+            "csv",
+            "delimited",
+            "rewrite_delimited",
+            "csv tsv tab",
+            table_writer="delimited.rewrite_delimited",
+        ),
+        Format(
+            "json",
+            "json_text",
+            "rewrite_json",
+            "json",
+            table_writer="tabular.json_records.rewrite_json_records",
+        ),
+        Format(
+            "jsonl",
+            "json_text",
+            "rewrite_json_lines",
+            "jsonl ndjson",
+            table_writer="tabular.json_records.rewrite_json_line_records",
+        ),
+        Format(
+            "xlsx",
+            "office.xlsx",
+            "rewrite_xlsx",
+            "xlsx",
+            ("lxml", "openpyxl"),
+            True,
+            table_writer="tabular.plain_workbook.rewrite_as_plain_workbook",
+        ),
+        Format(
+            "parquet",
+            "tabular.parquet",
+            "rewrite_parquet",
+            "parquet pq parq",
+            ("pyarrow", "pandas"),
+            table_writer="tabular.parquet.rewrite_parquet",
+            extra="tables",
+        ),
         Format("docx", "office.docx", "rewrite_docx", "docx", ("lxml",), True),
         Format("hwpx", "office.hwpx", "rewrite_hwpx", "hwpx", ("lxml",), True),
         Format(

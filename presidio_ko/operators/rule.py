@@ -46,6 +46,8 @@ class Rule:
         self.needs_directory = bool(self._strategy and self._strategy.NEEDS_DIRECTORY)
         self.needs_table = isinstance(self._instance, FIELD_STRATEGIES)
         self.reads_every_cell = bool(self._strategy and self._strategy.READS_EVERY_CELL)
+        if search_token and self.reads_every_cell:
+            raise ConfigurationError("A search token would give away what this operator hides.")
         self.why_removed = self._strategy.WHY_REMOVED if self._strategy else None
         self.subject_field: str | None = None
         self.keeps_type = False
@@ -67,6 +69,11 @@ class Rule:
     def to_dict(self) -> dict[str, Any]:
         search_token = {"search_token": True} if self.search_token else {}
         return {"type": self.operator, **self._params, **search_token}
+
+    @property
+    def public_options(self) -> dict[str, Any]:
+        """The options that a report may show. Those of other operators may hold a key or a salt."""
+        return self._options.model_dump(mode="json", exclude_none=True) if self._strategy else {}
 
     def check_directory(self, resolver: Resolver) -> None:
         if self._strategy:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import Annotated, Any
@@ -201,7 +201,14 @@ class Policy:
     def needs_vault(self) -> bool:
         return any(rule.needs_vault for rule in self.every_rule())
 
-    @property
+    @cached_property
+    def named_fields(self) -> frozenset[str]:
+        """Every column or key that the policy names anywhere, as `field_key` spells it."""
+        subjects = (rule.subject_field for rule in self.every_rule() if rule.subject_field)
+        quasi = self.k_anonymity.quasi if self.k_anonymity else ()
+        return frozenset(map(field_key, (*self.fields, *subjects, *quasi)))
+
+    @cached_property
     def reshapes_tables(self) -> bool:
         """Whether it has a rule that works on columns or whole rows, and not on single values."""
         return self.k_anonymity is not None or any(rule.needs_table for rule in self.every_rule())
@@ -332,6 +339,7 @@ def _rules(given: Mapping[str, Mapping[str, Any] | str], catalogue: Catalogue) -
     return rules
 
 
+@lru_cache(maxsize=4096)
 def field_key(name: str) -> str:
     """A field's `name` without its case and spacing, by which fields are told apart."""
     return re.sub(r"[\s_-]+", "", fold(name)).casefold()

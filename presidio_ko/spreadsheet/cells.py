@@ -11,7 +11,7 @@ from presidio_ko.archives.escapes import unescaped_text
 from presidio_ko.errors import InputError
 
 # The dates among the built-in formats of Korean, Japanese and Chinese Excel.
-_EAST_ASIAN_DATES = frozenset((*range(27, 32), *range(34, 37), *range(50, 59)))
+EAST_ASIAN_DATES = frozenset((*range(27, 32), *range(34, 37), *range(50, 59)))
 # As 000-0000-0000, or the last section of [<=999999]####-####;(0##) ####-####.
 _DIGIT_TEMPLATE = re.compile(r"[0#() -]{5,}")
 _DECORATION = re.compile(r'\[[^\]]*\]|["\\]')
@@ -83,7 +83,7 @@ def _number_formats(styles: Element) -> list[tuple[bool, str]]:
         code = codes.get(number, "")
         template = _DECORATION.sub("", code.rpartition(";")[2])
         is_template = _DIGIT_TEMPLATE.fullmatch(template) and (";" not in code or "[<" in code)
-        is_date = is_date_format(code) if code else number in _EAST_ASIAN_DATES
+        is_date = is_date_format(code) if code else number in EAST_ASIAN_DATES
         formats.append((is_date, template if is_template else ""))
     return formats
 
