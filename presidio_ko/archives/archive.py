@@ -59,6 +59,8 @@ class Archive:
         self.made: dict[str, bytes] = {}
         #: Every part of the source, by its name in lower case: references ignore case.
         self.names: dict[str, str] = {}
+        #: The kind of each part that was dropped and is reported, by its name.
+        self.dropped: dict[str, str] = {}
         self._losses: Counter[str] = Counter()
         self._kind = kind
         self._streamed: dict[str, zipfile.ZipInfo] = {}
@@ -127,7 +129,18 @@ class Archive:
         self.xml.pop(name, None)
         if reported:
             kinds = (kind for pattern, kind in _KINDS if re.search(pattern, name.lower()))
-            self.note_loss(next(kinds, "image" if is_image else "part of an unknown kind"))
+            self.dropped[name] = next(kinds, "image" if is_image else "part of an unknown kind")
+            self.note_loss(self.dropped[name])
+
+    def original(self, name: str) -> bytes:
+        """The part `name` as the source holds it."""
+        entry = self._zip.NameToInfo.get(name) or self._zip.getinfo(name.replace("/", "\\"))
+        with self._damage_named():
+            return _read(self._zip, entry)
+
+    def other_losses(self) -> list[str]:
+        """The kinds of thing that the output lacks and that were no whole parts."""
+        return sorted(self._losses.keys() - self.dropped.values())
 
     def drop_matching(self, pattern: str, *, reported: bool = True) -> None:
         """`drop` each part whose name holds the regular expression `pattern`, in any case."""

@@ -28,8 +28,8 @@ Format = Annotated[
     str | None,
     typer.Option(
         "--format",
-        help="text, csv, json, jsonl, xlsx, docx, hwpx, pdf, hwp, png, jpeg or tiff. "
-        "Default: by file name.",
+        help="text, csv, json, jsonl, xlsx, docx, hwpx, pdf, hwp, png, jpeg, tiff, html, xml, "
+        "eml, mbox, zip, pptx, xls or xlsm. Default: by file name.",
     ),
 ]
 Encoding = Annotated[

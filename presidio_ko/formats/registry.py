@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import PurePath
 
@@ -25,6 +25,9 @@ class Format:
     is_picture: bool = False
     #: The suffix of the other format in which it is always written, as ".xlsx" for XLS.
     new_suffix: str | None = None
+    #: Another format's output may not end in one of its suffixes. This is off for formats added
+    #: after the first release, under whose suffixes users could already write any output.
+    reserves_suffixes: bool = True
 
     #: For a table: the function that writes it under `drop`, `date_shift` or `k_anonymity`.
     table_writer: str | None = None
@@ -64,10 +67,22 @@ def _picture(name: str, suffixes: str) -> Format:
     return Format(name, "pictures.picture", "rewrite_picture", suffixes, ("PIL",), is_picture=True)
 
 
+def _added(name: str, module: str, function: str, suffixes: str, *libraries: str) -> Format:
+    return Format(name, module, function, suffixes, libraries, reserves_suffixes=False)
+
+
+def _added_archive(
+    name: str, module: str, suffixes: str, *libraries: str, new_suffix: str | None = None
+) -> Format:
+    plain = _added(name, module, f"rewrite_{name}", suffixes, *libraries)
+    return replace(plain, is_archive=True, new_suffix=new_suffix)
+
+
 #: What a picture is read as when its output is named `.txt`.
 PICTURE_AS_TEXT = Format(
     "picture", "pictures.picture", "rewrite_picture_as_text", "txt", ("PIL",), becomes_text=True
 )
+_XLS_LIBRARIES = ("lxml", "openpyxl", "olefile", "python_calamine")
 FORMATS = {
     each.name: each
     for each in (
@@ -122,13 +137,23 @@ FORMATS = {
         _picture("png", "png"),
         _picture("jpeg", "jpg jpeg jfif"),
         _picture("tiff", "tif tiff"),
+        _added("html", "markup.markup_files", "rewrite_html", "html htm xhtml"),
+        _added("xml", "markup.markup_files", "rewrite_xml", "xml"),
+        _added("eml", "mail.message", "rewrite_mail", "eml mht mhtml"),
+        _added("mbox", "mail.mbox", "rewrite_mbox", "mbox mbx"),
+        _added_archive("zip", "nested.zip_members", "zip"),
+        _added_archive("pptx", "office.pptx", "pptx ppsx potx", "lxml"),
+        _added_archive("xlsm", "office.xlsm", "xlsm", "lxml", "openpyxl", new_suffix=".xlsx"),
+        _added_archive("xls", "xls.old_workbook", "xls", *_XLS_LIBRARIES, new_suffix=".xlsx"),
     )
 }
 _BY_SUFFIX = {suffix: each for each in FORMATS.values() for suffix in each.suffixes.split()}
 _SAVE_AS = {
-    **dict.fromkeys(("xls", "xlsm", "xlsb", "ods", "cell"), "XLSX"),
+    **dict.fromkeys(("xlsb", "ods", "cell"), "XLSX"),
     **dict.fromkeys(("doc", "docm", "rtf", "odt"), "DOCX"),
-    **dict.fromkeys(("ppt", "pptx", "show"), "PDF"),
+    **dict.fromkeys(("ppt", "pptm", "odp", "show"), "PPTX"),
+    **dict.fromkeys(("msg", "pst", "ost"), "EML or MBOX"),
+    **dict.fromkeys(("7z", "rar", "alz", "egg", "gz", "tgz", "tar"), "ZIP"),
 }
 # As in app.log.1 and app.log.2026-03-01.
 _ROTATION = re.compile(r"(?<=\.log)[._-][\d._-]+$")
@@ -143,13 +168,21 @@ def format_named(name: str) -> Format:
 
 def check_output_name(path: PurePath, written: Format) -> None:
     """Refuse a name under which no program would open the result, such as a CSV's `.xlsx`."""
-    named = _BY_SUFFIX.get(path.suffix[1:].lower(), written)
-    if named is not written and (written.is_binary or named.is_binary):
+    named = _BY_SUFFIX.get(path.suffix[1:].lower())
+    if named is None or (written.reserves_suffixes and not named.reserves_suffixes):
+        return
+    if written.new_suffix:
+        if path.suffix.lower() != written.new_suffix:
+            raise ConfigurationError(
+                f"{written.name.upper()} is written as {written.new_suffix[1:].upper()}. "
+                f"End the output's name in {written.new_suffix}."
+            )
+    elif named is not written and (written.is_binary or named.is_binary):
         suffix = written.suffixes.split()[0]
         raise ConfigurationError(f"Formats are not converted. End the output's name in .{suffix}.")
 
 
-def format_of(path: PurePath) -> Format:
+def format_of(path: PurePath, advice: str = " If it is plain text, give --format text.") -> Format:
     suffix = PurePath(_ROTATION.sub("", path.name.lower())).suffix[1:]
     if not suffix:
         return FORMATS["text"]
@@ -157,4 +190,4 @@ def format_of(path: PurePath) -> Format:
         return _BY_SUFFIX[suffix]
     if suffix in _SAVE_AS:
         raise InputError(f"Files of type .{suffix} are not read. Save it as {_SAVE_AS[suffix]}.")
-    raise InputError("Its type is unknown. If it is plain text, give --format text.")
+    raise InputError(f"Its type is unknown.{advice}")

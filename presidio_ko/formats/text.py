@@ -7,6 +7,7 @@ from presidio_ko._support import limits
 from presidio_ko.errors import InputError
 from presidio_ko.formats.editing import Editor, Job, Piece, edited
 from presidio_ko.formats.editors import line_breaks
+from presidio_ko.formats.kakaotalk import Speakers
 from presidio_ko.formats.text_streams import text_streams
 
 STRETCH = 200_000
@@ -20,13 +21,15 @@ def rewrite_text(job: Job) -> None:
 
 
 def _rewrite(reader: IO[str], write: Callable[[str], object], editor: Editor) -> None:
+    speakers = Speakers(reader, editor)
     window, start, offset, line = "", 0, 0, 1
     while True:
         more = reader.read(STRETCH + CONTEXT)
         window += more
         at_end = len(more) < STRETCH + CONTEXT
         end = len(window) if at_end else len(window) - CONTEXT
-        spans = [s for s in editor.find([Piece(window)])[0] if s.end > start and s.start < end]
+        found = speakers.added_to(editor.find([Piece(window)])[0], window)
+        spans = [s for s in found if s.end > start and s.start < end]
         if spans and spans[-1].end > end:
             end = spans[-1].end
             if end == len(window):  # the value may go on

@@ -40,6 +40,11 @@ class Task:
         """Whether text is written in place of its own format."""
         return self.format.becomes_text and not self.same_format
 
+    @property
+    def new_suffix(self) -> str | None:
+        """The suffix of the output, if it is written in another format than it has."""
+        return ".txt" if self.becomes_text else self.format.new_suffix
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -66,7 +71,8 @@ def make_plan(
         return _folder_plan(path, target, forced, same_format)
     task = replace(_task(path.name, path, forced), same_format=same_format)
     if isinstance(target, Path) and (target.is_dir() or str(output).endswith(("/", os.sep))):
-        return Plan([_aimed(task, target / path.name)])
+        name = path.with_suffix(task.new_suffix or path.suffix).name
+        return Plan([_aimed(task, target / name)])
     return Plan([_aimed(_as_named(task, target), target)])
 
 
@@ -112,12 +118,12 @@ def _folder_plan(
     aimed = []
     for task in tasks:
         name = task.name
-        if task.becomes_text:
-            name = Path(name).with_suffix(".txt").as_posix()
+        if task.new_suffix:
+            name = Path(name).with_suffix(task.new_suffix).as_posix()
             if name.casefold() in taken:
-                name = f"{task.name}.txt"
+                name = task.name + task.new_suffix
             if name.casefold() in taken:
-                task = replace(task, refusal="Another file has the name that its text would get.")
+                task = replace(task, refusal="Another file has the name that its result would get.")
             taken.add(name.casefold())
         aimed.append(replace(task, target=output / name))
     return Plan(aimed, output)

@@ -13,6 +13,7 @@ from presidio_ko.formats.editing import Job
 from presidio_ko.formats.hwp.compound_file import compound_file
 from presidio_ko.formats.hwp.container import Container, Flags, deflated
 from presidio_ko.formats.hwp.record_tree import Record, Tag, every
+from presidio_ko.formats.nested.members import survey_object, with_allowance
 
 _NAME = re.compile(r"BinData/BIN([0-9A-Fa-f]{4})\.([A-Za-z]{1,4})")
 _PICTURES = ("png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "emf", "wmf")
@@ -44,7 +45,11 @@ class Binaries:
                 self._compressed.add(name)
             if suffix not in _PICTURES:
                 self._blanks[name] = _blank_object()
-                objects += 1
+                if job.editor.surveys:
+                    content = container.inflated(data) if name in self._compressed else data
+                    survey_object(with_allowance(job), len(self._blanks), name, content)
+                else:
+                    objects += 1
             elif job.drop_images:
                 self._blanks[name] = _blank_picture(suffix)
             else:

@@ -28,8 +28,9 @@ def with_allowance(job: Job) -> Job:
     """`job`, with an allowance for what lies within its file unless an outer file gave one."""
     if job.allowance is not None:
         return job
+    position = job.source.tell()
     size = job.source.seek(0, io.SEEK_END)
-    job.source.seek(0)
+    job.source.seek(position)
     return replace(job, allowance=limits.Allowance(size))
 
 
@@ -62,12 +63,19 @@ def leave_out(job: Job, cause: str) -> None:
 def survey(job: Job, name: PurePosixPath) -> None:
     """Read a file whose result nobody needs. One of an unknown type is searched as plain text."""
     try:
-        known = format_of(name)
+        known = format_of(name, advice="")
     except InputError:
         with suppress(InputError):
             FORMATS["text"].rewrite(job)
         raise
     known.rewrite(job)
+
+
+def survey_object(job: Job, number: int, name: str, data: bytes) -> None:
+    """Read `data`, which a document embeds under `name`, for the survey that `job` is part of."""
+    from presidio_ko.formats.nested.ole_objects import unwrapped
+
+    rewrite_member(job, "embedded part", number, *(unwrapped(data) or (name, data)))
 
 
 def _rewritten(job: Job, name: PurePosixPath, data: bytes) -> Member:
@@ -80,7 +88,7 @@ def _rewritten(job: Job, name: PurePosixPath, data: bytes) -> Member:
     if job.editor.surveys:
         survey(inner, name)
         return Member(b"")
-    own = format_of(name)
+    own = format_of(name, advice="")
     _check(own, job)
     own.rewrite(inner)
     suffix = ".txt" if own.becomes_text and not job.same_format else own.new_suffix

@@ -2,6 +2,7 @@
 
 from presidio_ko.archives.archive import Element
 from presidio_ko.formats.editing import Job
+from presidio_ko.formats.office.finishing import finish
 from presidio_ko.formats.office.package import open_package
 from presidio_ko.formats.office.paragraphs import Paragraphs
 from presidio_ko.formats.office.passages import edit_passages
@@ -17,4 +18,4 @@ def rewrite_docx(job: Job) -> None:
         for passage in Paragraphs(archive.xml[part], claimed).passages(part, job.editor.columns)
     ]
     edit_passages([*passages, *sweep(archive, job.editor.columns, claimed)], job, archive.images)
-    archive.write(job.target, job.editor.warn)
+    finish(archive, job)

@@ -5,6 +5,7 @@ import re
 from presidio_ko.archives.archive import Archive, Element, local_name, remove
 from presidio_ko.errors import InputError
 from presidio_ko.formats.editing import Job
+from presidio_ko.formats.office.finishing import finish
 from presidio_ko.formats.office.paragraphs import Paragraphs
 from presidio_ko.formats.office.passages import edit_passages
 from presidio_ko.formats.office.unclaimed_text import sweep
@@ -41,7 +42,7 @@ def rewrite_hwpx(job: Job) -> None:
         "mimetype": b"application/hwp+zip",
         _PREVIEW: preview[:_PREVIEW_CHARACTERS].encode(),
     }
-    archive.write(job.target, job.editor.warn)
+    finish(archive, job)
 
 
 def _forget_line_layout(paragraph: Element) -> None:

@@ -12,6 +12,7 @@ from presidio_ko.archives.relationships import related
 from presidio_ko.formats.columns import MARKUP, Column
 from presidio_ko.formats.editing import Edit, Job, Numbering, Place
 from presidio_ko.formats.embedded import edit_pieces
+from presidio_ko.formats.office.finishing import finish
 from presidio_ko.formats.office.package import mend, open_package
 from presidio_ko.formats.office.paragraphs import Paragraphs
 from presidio_ko.formats.office.passages import Passage, Segment, edit_passages, xml_safe
@@ -87,7 +88,7 @@ class _Workbook:
             archive.drop_matching("calcChain", reported=False)  # Excel builds it again
             editor.warn(f"Formulas were replaced by their results ({formulas.frozen}).")
         mend(archive)
-        archive.write(self._job.target, editor.warn)
+        finish(archive, self._job)
 
     def _sheets(self) -> list[Sheet]:
         """Every part with cells, in the order of the tabs. Any that no tab shows come last."""
