@@ -74,7 +74,9 @@ class EventRestorer:
     def _chat_choice(self, chunk: Event, choice: Event, before: list[Event]) -> Event:
         index, delta = choice.get("index", 0), dict(choice.get("delta") or {})
         last = bool(choice.get("finish_reason"))
-        envelope = {key: chunk[key] for key in ("id", "object", "created", "model") if key in chunk}
+        envelope: Event = {
+            key: chunk[key] for key in ("id", "object", "created", "model") if key in chunk
+        }
 
         def restored(name: Hashable, text: str, wrap: Callable[[str], Event]) -> str:
             def delta_of(rest: str) -> Event:

@@ -24,6 +24,7 @@ UNRESOLVED_HEADER = "x-presidio-ko-unresolved"
 async def relay(answer: httpx2.Response, conversation: Conversation | None, send: Send) -> None:
     """Send `answer` on, restored by `conversation`. An error of the provider's is not changed."""
     headers = headers_of(answer)
+    pieces: AsyncIterator[bytes]
     if conversation is None or not answer.is_success:
         pieces = answer.aiter_bytes()
     elif headers.get("content-type", "").lower().startswith("text/event-stream"):

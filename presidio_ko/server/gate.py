@@ -3,9 +3,10 @@
 import logging
 import math
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import anyio
 from fastapi import HTTPException, Request, Response
@@ -18,7 +19,7 @@ from presidio_ko.server.access import Access
 logger = logging.getLogger(__name__)
 
 #: Turns an error into the answer that the caller gets.
-ErrorHandler = Callable[[Request, Exception], Awaitable[Response]]
+ErrorHandler = Callable[[Request, Exception], Coroutine[Any, Any, Response]]
 
 BODY_SECONDS = 60
 _POLLED_ROUTES = ("/health", "/metrics")

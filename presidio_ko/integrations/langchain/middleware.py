@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
@@ -10,8 +10,6 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from presidio_ko.conversations.conversation import Conversation
 from presidio_ko.conversations.findings_cache import FindingsCache
 from presidio_ko.deidentifier import Deidentifier
-
-M = TypeVar("M", bound=BaseMessage)
 
 
 class AnonymizingMiddleware(AgentMiddleware):
@@ -73,7 +71,7 @@ def _calls(message: BaseMessage) -> list[Any]:
     return [*message.tool_calls, *message.invalid_tool_calls]
 
 
-def _rebuilt(message: M, parts: list[dict[str, Any]]) -> M:
+def _rebuilt(message: BaseMessage, parts: list[dict[str, Any]]) -> Any:
     main, extra, *calls = parts
     update = {
         "name": main["name"],
