@@ -39,7 +39,8 @@ _PAIR_OF = {
         for written in (closed, opened, f"{closed}({opened})", f"{opened}({closed})")
     },
 }
-_CLOSERS = "*_`\"'”’)\\]」"
+# Not a parenthesis: in 김하늘(010-2345-6782)은, the particle belongs to the name.
+_CLOSERS = "*_`\"'”’\\]」"
 _PAIRED_PARTICLE = re.compile(
     f"([{_CLOSERS}]{{0,3}})({any_of(_PAIR_OF)})(?=[^가-힣]|$|(?<=[과와로)])(?:[는도만의서써]|부터))"
 )
