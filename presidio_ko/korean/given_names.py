@@ -31,17 +31,17 @@ HANJA_SYLLABLES: dict[Sex, str] = {
 
 _SEX_OF_NAME = {name: sex for sex, names in GIVEN_NAMES.items() for name in names}
 _SEX_OF_HANJA = {each: sex for sex, characters in HANJA_SYLLABLES.items() for each in characters}
-# The last syllable says more than the first, so it is asked first.
-_ENDINGS: dict[Sex, str] = {
-    "female": "아나라리미희숙순자옥애혜은연린경주선슬별솔람름화향란례분녀임실빛비을",
-    "male": (
-        "준호훈철석식혁규태욱환수길일필열렬근곤섭웅범복배갑택"
-        "학국권기남덕동록만모무봉삼성승오용재종찬창한헌형"
-    ),
-}
+# Only syllables that clearly lean one way. A wrong sex misleads more than none does.
 _BEGINNINGS: dict[Sex, str] = {
-    "female": "미혜은소예나아숙순옥애다보채가희서수하",
-    "male": "동철병종태준광대상성용창기석건호범근남만봉승재형홍영우도",
+    "female": "미혜소나숙옥애채",
+    "male": "동철병종준광대상용창기석건범근만봉형홍",
+}
+_ENDINGS: dict[Sex, str] = {
+    "female": "아나라리미희숙순자옥애혜은연린경선슬별름화향란례분녀임실빛비을",
+    "male": (
+        "준호훈우후철석식혁규태욱환길일필열렬근곤섭웅범복배갑택"
+        "학국권기덕동록만모무봉삼성승용종찬창한헌형"
+    ),
 }
 _ROMANIZED: dict[Sex, re.Pattern[str]] = {
     "female": re.compile(r"(?:h(?:ee|ui|ye)|s(?:oo|u)k|soon|mi|ja|ah|na|ra|ri|rin|eun|yeon|ae)$"),
@@ -57,7 +57,7 @@ def likely_sex(given: str) -> Sex:
         return _SEX_OF_NAME[given]
     if given.isascii():
         return next((sex for sex, ending in _ROMANIZED.items() if ending.search(given)), "either")
-    for character, usual in ((given[-1], _ENDINGS), (given[0], _BEGINNINGS)):
+    for character, usual in ((given[0], _BEGINNINGS), (given[-1], _ENDINGS)):
         if (sex := _SEX_OF_HANJA.get(character, "either")) != "either":
             return sex
         for sex, syllables in usual.items():

@@ -45,10 +45,18 @@ def _name(faker: "Faker", value: str) -> str:
     if re.fullmatch(HANJA_FAKE, joined):
         given = faker.random.sample(HANJA_SYLLABLES[likely_sex(joined[1:])], 2)
         return "".join([choose(HANJA_SURNAMES), *given])
-    given_name = parts_of(joined).given
-    return faker.last_name() + choose(
-        GIVEN_NAMES[likely_sex(given_name) if given_name else "either"]
-    )
+    sex = _sex_of(parts_of(joined).given)
+    return faker.last_name() + choose(GIVEN_NAMES[sex])
+
+
+def _sex_of(given: str) -> Sex:
+    from faker.providers.person.ko_KR import Provider
+
+    if given and given not in GIVEN_NAMES["either"]:
+        if given in Provider.first_names_female:
+            return "female"
+        return "male" if given in Provider.first_names_male else likely_sex(given)
+    return "either"
 
 
 def _latin_name(faker: "Faker", words: list[str]) -> str:
