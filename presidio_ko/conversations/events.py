@@ -52,7 +52,7 @@ class EventRestorer:
         if kind.endswith(".delta") and isinstance(event.get("delta"), str):
             return self._numbered([self._responses_delta(event)])
         ended = []
-        if kind in _LAST_EVENTS or "error" in event:
+        if kind in _LAST_EVENTS or event.get("error"):
             ended = self._close()
         elif kind == "response.output_item.done":
             ended = self._close(event.get("output_index"))

@@ -26,7 +26,7 @@ _DIGITS = re.compile("[0-9]+")
 _MOST_DIGITS = 20
 _IN_AMOUNT_BEFORE = re.compile(r"[0-9][.,]\Z")
 _IN_AMOUNT_AFTER = re.compile(r"[.,][0-9]")
-_LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
+_CAPITALS = re.compile("[A-Z]+")
 
 
 class _Known(NamedTuple):
@@ -54,7 +54,7 @@ class HiddenValues:
         self._added.add(value)
         spelling = canonical(entity_type, value)
         for form in (plain(value), spelling):
-            form = form.translate(_LOWER)
+            form = _lowered(form)
             if self._literals.meanings.get(form) == _Known("PERSON", is_derived=True):
                 del self._literals.meanings[form]
             self._literals.add(form, _Known(entity_type))
@@ -88,7 +88,7 @@ class HiddenValues:
         return [Span(*folded.original_span(*span[:2]), *span[2:]) for span in found]
 
     def _literals_in(self, text: str, by_model: bool) -> Iterator[Span]:
-        matches = list(self._literals.find(text.translate(_LOWER)))
+        matches = list(self._literals.find(_lowered(text)))
         edges = {edge for start, end, _ in matches for edge in (start, end)}
         for start, end, known in matches:
             if known.is_derived:
@@ -106,6 +106,11 @@ class HiddenValues:
                     digits += last[0]
                     if entity_type := self._type_of_number.get(digits):
                         yield Span(first.start(), last.end(), entity_type, _SCORE)
+
+
+def _lowered(text: str) -> str:
+    """Only ASCII letters, since the lower case of some others has another length."""
+    return _CAPITALS.sub(lambda capitals: capitals[0].lower(), text)
 
 
 def _stands_apart(text: str, start: int, end: int, by_model: bool, edges: set[int]) -> bool:

@@ -1,9 +1,11 @@
 """Deciding the edits of a request, so that its passages read as one document."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from presidio_ko.conversations.hidden_values import HiddenValues
 from presidio_ko.conversations.passage_reading import Reading, Segment
+from presidio_ko.conversations.request_texts import Passage
 from presidio_ko.conversations.stand_ins import StandIns
 from presidio_ko.formats.editing import Edit
 from presidio_ko.operators.rule import Rule
@@ -11,6 +13,22 @@ from presidio_ko.pipeline.issued_tokens import outside
 from presidio_ko.policy import Policy
 from presidio_ko.spans import Span, settle
 from presidio_ko.vault.scanning import Found
+
+#: The stand-ins that a text already holds, each with its replacement if it needs one.
+_Present = list[tuple[int, int, str | None]]
+
+
+class _Draft(NamedTuple):
+    """A segment after the first pass."""
+
+    segment: Segment
+    by_model: bool
+    present: _Present
+    detected: list[Span]
+    #: The mentions of known values, and how many values were known then.
+    known: list[Span]
+    values: int
+    edits: list[Edit]
 
 
 class Hider:
@@ -37,34 +55,38 @@ class Hider:
             readings: The passages of one request, in order.
             sent: The texts that this conversation has returned. Their stand-ins are its own.
         """
-        segments = [
-            (segment, each.passage.by_model, each.passage.by_model or each.passage.text in sent)
+        drafts = [
+            [self._draft(segment, each.passage, sent) for segment in each.segments]
             for each in readings
-            for segment in each.segments
         ]
-        first = []
-        for segment, by_model, may_be_ours in segments:
-            present = self._stand_ins.already_in(segment.text, may_be_ours=may_be_ours)
-            first.append((present, self._edits(segment, by_model, present), len(self._values)))
-        edits = (
-            found if known == len(self._values) else self._edits(segment, by_model, present)
-            for (segment, by_model, _), (present, found, known) in zip(segments, first, strict=True)
-        )
-        return [[next(edits) for _ in reading.segments] for reading in readings]
+        return [list(map(self._with_later_values, of_passage)) for of_passage in drafts]
+
+    def _draft(self, segment: Segment, passage: Passage, sent: Collection[str]) -> _Draft:
+        text = segment.text
+        may_be_ours = passage.by_model or passage.text in sent
+        present = self._stand_ins.already_in(text, may_be_ours=may_be_ours)
+        detected = [span for span in segment.spans if self._rule(segment, span).operator != "keep"]
+        detected = _outside(detected, present, text)
+        self._learn(text, detected)
+        known = self._values.find(text, by_model=passage.by_model)
+        values = len(self._values)
+        edits = self._edits(segment, present, detected, known)
+        return _Draft(segment, passage.by_model, present, detected, known, values, edits)
+
+    def _with_later_values(self, draft: _Draft) -> list[Edit]:
+        if draft.values == len(self._values):
+            return draft.edits
+        known = self._values.find(draft.segment.text, by_model=draft.by_model)
+        if known == draft.known:
+            return draft.edits
+        return self._edits(draft.segment, draft.present, draft.detected, known)
 
     def _edits(
-        self, segment: Segment, by_model: bool, present: list[tuple[int, int, str | None]]
+        self, segment: Segment, present: _Present, detected: list[Span], known: list[Span]
     ) -> list[Edit]:
         text = segment.text
-        stand_ins = [Found(start, end) for start, end, _ in present]
-        detected = [span for span in segment.spans if self._rule(segment, span).operator != "keep"]
-        detected = outside(detected, stand_ins, text)
-        for span in detected:
-            self._values.add(text[span.start : span.end], span.entity_type)
-        known = outside(self._values.find(text, by_model=by_model), stand_ins, text)
-        spans = settle([*detected, *known], text, self._policy.catalogue)
-        for span in spans:
-            self._values.add(text[span.start : span.end], span.entity_type)
+        spans = settle([*detected, *_outside(known, present, text)], text, self._policy.catalogue)
+        self._learn(text, spans)
 
         placed = self._placed.setdefault(text, {})
         keys = [(span.start, span.end, self._rule(segment, span)) for span in spans]
@@ -75,5 +97,13 @@ class Hider:
         quoted = [Edit(start, end, other) for start, end, other in present if other]
         return sorted([*quoted, *(Edit(*key[:2], placed[key]) for key in keys)])
 
+    def _learn(self, text: str, spans: list[Span]) -> None:
+        for span in spans:
+            self._values.add(text[span.start : span.end], span.entity_type)
+
     def _rule(self, segment: Segment, span: Span) -> Rule:
         return segment.rule or self._policy.rule_for(span.entity_type)
+
+
+def _outside(spans: list[Span], present: _Present, text: str) -> list[Span]:
+    return outside(spans, [Found(start, end) for start, end, _ in present], text)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import compress, count
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -24,9 +25,7 @@ class Literals(Generic[T]):
 
     def find(self, text: str) -> Iterator[tuple[int, int, T]]:
         """The start, end and meaning of every occurrence in `text`, overlapping ones included."""
-        if self._initials.isdisjoint(text):
-            return
-        for start in [at for at, character in enumerate(text) if character in self._initials]:
+        for start in compress(count(), map(self._initials.__contains__, text)):
             for length in self._lengths.get(text[start : start + 2], ()):
                 end = start + length
                 if end <= len(text) and text[start:end] in self.meanings:

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
 
 from presidio_ko.korean.name_parts import NameParts, parts_of
 
 FULL_NAME, GIVEN_NAME, SURNAME = FORMS = ("성명", "이름", "성")
+# Among more people of one surname, as in a roster, a rank singles nobody out.
+_CROWD = 50
 
 
 @dataclass(eq=False, repr=False)
@@ -71,11 +72,12 @@ class People:
         return person, "" if form == person.first_form else form
 
     def _fitting(self, part: NameParts, rank: str) -> list[Person]:
-        """Up to two people whom `part` and `rank` fit, which is enough to tell one from several."""
+        """The people whom `part` and `rank` fit. One who is known by that rank fits best."""
         people = self._by_part.get(part, [])
-        if rank and (holders := list(islice((p for p in people if rank in p.ranks), 2))):
-            return holders
-        return list(islice((each for each in people if not (rank and each.ranks)), 2))
+        if not rank or len(people) > _CROWD:
+            return people
+        holders = [each for each in people if rank in each.ranks]
+        return holders or [each for each in people if not each.ranks]
 
 
 def _earlier_keys(name: str, ranks: set[str]) -> list[tuple[NameParts, str]]:

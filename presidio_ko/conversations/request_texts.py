@@ -66,6 +66,7 @@ _CONTAINERS = _names(
     operation tool_calls thinking thinking_blocks reasoning reasoning_content reasoning_details
     arguments input prediction stop stop_sequences"""
 )
+_TOOL_ITEMS = ("function", "custom", "_call_output", "_request", "_response", "_result", "_tools")
 _CALLS = _names("function function_call custom")
 # Where a provider's own fields, signatures among them, are kept in another's protocol.
 _EXTENSIONS = _names("extras extra_content google provider_specific_fields")
@@ -149,13 +150,17 @@ class _Walk:
             return dict(part)
         is_call = is_call or kind.endswith(("_call", "tool_use"))
         by_model = by_model or is_call or role == "assistant"
-        names_a_tool = role in ("tool", "function") or (role is None and (kind or is_call))
+        names_a_tool = is_call or role in ("tool", "function") or kind.endswith(_TOOL_ITEMS)
         copy = dict(part)
         for key, value in part.items():
             value = _plain(value)
-            if key in _STRUCTURE or (key == "name" and names_a_tool):
+            # A tool's result may be a record with a type, whose id is a resident number.
+            may_be_data = key in ("id", "status") and not (
+                role or names_a_tool or _is_issued(value)
+            )
+            if (key in _STRUCTURE and not may_be_data) or (key == "name" and names_a_tool):
                 continue
-            if key == "name" and isinstance(value, str):
+            if (may_be_data or (key == "name" and role)) and isinstance(value, str):
                 copy[key] = self._passage(value, Kind.IDENTIFIER, by_model)
             elif key in _CALLS and isinstance(value, Mapping):
                 copy[key] = self._part(value, by_model=True, depth=depth + 1, is_call=True)
@@ -238,6 +243,11 @@ def _is_media(part: Mapping[str, Any]) -> bool:
         source = part.get("source")
         return not (isinstance(source, Mapping) and _type_of(source) in ("text", "content"))
     return _type_of(part) in _MEDIA
+
+
+def _is_issued(value: object) -> bool:
+    """Whether `value` is a status word, or an id such as `rs_68a1` that a provider made."""
+    return isinstance(value, str) and re.fullmatch("[a-z]+(?:_[A-Za-z0-9_-]+)?", value) is not None
 
 
 def _is_setting(key: str, value: object) -> bool:

@@ -49,7 +49,10 @@ class AnonymizingFormatter(logging.Formatter):
             return _withheld(record, "it was logged while another record was checked")
         self._this_thread.is_busy = True
         try:
-            return self._deid.anonymize(super().format(record)).text
+            line = super().format(record)
+            # A leading time is no personal data, and its numbers would double the work.
+            time = record.asctime if self.usesTime() and line.startswith(record.asctime) else ""
+            return time + self._deid.anonymize(line[len(time) :]).text
         except Exception as error:
             # If this were raised, `logging` would print the message and its arguments in clear.
             return _withheld(record, type(error).__name__)

@@ -14,7 +14,9 @@ _RANK_AFTER = re.compile(rf" ?({_RANK})(?={_WORD_ENDS})")
 _SURNAME = re.compile(SURNAME)
 _FULL_NAME = re.compile(rf"({SURNAME})([가-힣]{{2}})")
 #: A surname that stands for a person by itself, as in 김 과장 and 김씨.
-SURNAME_WITH_TITLE = re.compile(rf"(?<![가-힣]){SURNAME}(?= ?(?:{_RANK}|씨)(?:{_WORD_ENDS}))")
+SURNAME_WITH_TITLE = re.compile(
+    rf"(?<![가-힣]){SURNAME}(?= ?(?:{_RANK}|씨|님|선생)(?:{_WORD_ENDS}))"
+)
 
 
 class NameParts(NamedTuple):

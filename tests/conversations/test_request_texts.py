@@ -98,6 +98,29 @@ def test_a_user_identifier_stays_unless_it_is_a_contact(chat):
     assert chat.anonymize({"input": "안녕", "user": "dew@example.com"})["user"] == "[이메일1]"
 
 
+def test_a_record_that_has_a_type_is_read_too(chat):
+    record = {"type": "customer", "id": "900101-1234567", "name": "김민준"}
+    [safe] = chat.anonymize([{"role": "tool", "name": "find", "content": [record]}])
+    assert safe["content"] == [{"type": "customer", "id": "[주민등록번호1]", "name": "[인물1]"}]
+
+
+def test_long_ids_of_a_provider_stay(chat):
+    items = [
+        {
+            "type": "reasoning",
+            "id": "rs_6820f383d7c08191846711c5df8233bc0ac5ba57aafcbac7",
+            "summary": [],
+        },
+        {
+            "type": "message",
+            "id": "msg_01XFDUDYJgAACzvnptvVoYEL",
+            "role": "assistant",
+            "content": [],
+        },
+    ]
+    assert chat.anonymize(items) == items
+
+
 def test_unsigned_thinking_is_read(chat):
     block = {"type": "thinking", "thinking": PHONE, "signature": ""}
     assert chat.anonymize([{"role": "assistant", "content": [block]}])[0]["content"][0]["thinking"] == HIDDEN  # fmt: skip
