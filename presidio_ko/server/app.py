@@ -21,6 +21,8 @@ from presidio_ko.server.access import Access, is_loopback
 from presidio_ko.server.api_keys import ApiKeyFile
 from presidio_ko.server.gate import ErrorHandler, Gate, Limits
 from presidio_ko.server.responses import Error, error_response
+from presidio_ko.server.review import review_routes
+from presidio_ko.server.review.held_pages import HeldPages
 from presidio_ko.server.service import Service
 
 
@@ -32,7 +34,8 @@ def create_app(
     access = Access(None if api_keys is None else ApiKeyFile(api_keys), loopback=loopback)
     app = guarded_app(access, limits, CollectorRegistry())
     app.state.service = Service(deid, trust_anonymous=loopback or allow_anonymous)
-    for routes in (v1_routes, analyzer_routes, anonymizer_routes, page_routes):
+    app.state.limits, app.state.held_pages = limits, HeldPages()
+    for routes in (v1_routes, analyzer_routes, anonymizer_routes, review_routes, page_routes):
         app.include_router(routes.router)
     return app
 

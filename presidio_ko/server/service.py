@@ -41,15 +41,19 @@ class Service:
         keep_regions: bool = False,
     ) -> list[list[Span]]:
         """Findings under the configured policy's lists, whichever policy will replace them."""
-        # Findings tell who is listed, and leaving the list out would quietly miss names.
-        if self.configured.directory is not None:
-            self._require_trust(key, "directory")
-        deid = self._seen_by(key, self.configured)
+        deid = self.detector(key)
         if entities is not None:
             deid.entities = tuple(entities)
         if keep_regions:
             deid.screening = deid.screening.keeping_regions()
         return list(deid.analyze_many(texts))
+
+    def detector(self, key: ApiKey | None) -> Deidentifier:
+        """The configured pipeline for detection alone, if the caller with `key` may use it."""
+        # Findings tell who is listed, and leaving the list out would quietly miss names.
+        if self.configured.directory is not None:
+            self._require_trust(key, "directory")
+        return self._seen_by(key, self.configured)
 
     def anonymizer(
         self, key: ApiKey | None, preset: str | None = None, *, needs_vault: bool = False

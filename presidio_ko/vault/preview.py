@@ -12,11 +12,25 @@ class PreviewVault(Vault):
 
     def __init__(self, handle: Vault) -> None:
         vars(self).update(vars(handle))
+        self._shown: dict[tuple[str, str | None], str] = {}
 
     def token_store(self, *, create: bool = True) -> TokenStore:
-        return _UnwrittenStore(self._keyring, tenant=self._tenant, actor=self._actor, create=create)
+        store = _UnwrittenStore(
+            self._keyring, tenant=self._tenant, actor=self._actor, create=create
+        )
+        store.shown = self._shown
+        return store
 
 
 class _UnwrittenStore(TokenStore):
+    #: What the preview has given for each token and kind. As in a vault, a value keeps the alias
+    #: that is stored for it, or else the one drawn for its first spelling.
+    shown: dict[tuple[str, str | None], str]
+
     def issue(self, requests: Sequence[TokenRequest]) -> list[str]:
-        return [next(iter(each.draw()), TOKEN_PREFIX + each.token) for each in requests]
+        wanted = {(each.token, each.kind): each for each in reversed(requests)}
+        with self._database.reading() as connection:
+            self.shown |= self._issued(connection, wanted.keys() - self.shown.keys())
+        for key in wanted.keys() - self.shown.keys():
+            self.shown[key] = next(iter(wanted[key].draw()), TOKEN_PREFIX + wanted[key].token)
+        return [self.shown[each.token, each.kind] for each in requests]

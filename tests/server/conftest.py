@@ -30,7 +30,7 @@ def _client(url):
 
 
 @contextmanager
-def _serving(deid, *, host="127.0.0.1", api_keys=None, allow_anonymous=False, **limits):
+def _serving(deid, *, host="127.0.0.1", port=0, api_keys=None, allow_anonymous=False, **limits):
     """`host` is what the app is told. The socket is always on loopback."""
     _require_server_extra()
     import uvicorn
@@ -43,7 +43,7 @@ def _serving(deid, *, host="127.0.0.1", api_keys=None, allow_anonymous=False, **
         deid, host=host, api_keys=api_keys, allow_anonymous=allow_anonymous, limits=limits
     )
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", port)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
@@ -53,6 +53,12 @@ def _serving(deid, *, host="127.0.0.1", api_keys=None, allow_anonymous=False, **
         finally:
             server.should_exit = True
             thread.join()
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """For a test that stops a server itself: `with serving(deid, port=...) as client`."""
+    return _serving
 
 
 @pytest.fixture
