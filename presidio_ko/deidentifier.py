@@ -1,6 +1,5 @@
 """`Deidentifier`: the pipeline for plain texts, with methods for other shapes of input."""
 
-import logging
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -47,7 +46,7 @@ class Deidentifier(Pipeline):
         """
         editor = Anonymizer(self)
         yield from edit_records(editor, records)
-        _log_warnings(editor)
+        editor.log_warnings()
 
     def anonymize_frame(self, frame: "DataFrame") -> "DataFrame":
         """Return an anonymized copy of a pandas DataFrame. It needs the `tables` extra.
@@ -61,10 +60,5 @@ class Deidentifier(Pipeline):
 
         editor = Anonymizer(self)
         edited = edit_frame(editor, frame)
-        _log_warnings(editor)
+        editor.log_warnings()
         return edited
-
-
-def _log_warnings(editor: Anonymizer) -> None:
-    for warning in (*editor.warnings, *editor.table.warnings(editor.columns.policy)):
-        logging.getLogger("presidio_ko").warning(warning)

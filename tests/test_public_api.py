@@ -21,7 +21,7 @@ RELEASED = {
     "presidio_ko.korean.field_names": "entity_of_field",
     "presidio_ko.recognizers.rules": "KoreanRulesRecognizer",
     "presidio_ko.results": "AnonymizedText",
-    "presidio_ko.spark": "anonymize_column",
+    "presidio_ko.spark": "anonymize_column anonymize_rows",
 }
 
 
@@ -59,6 +59,7 @@ def test_an_exported_name_has_a_docstring_and_is_on_the_api_page(name):
 def public_functions():
     """The exported functions and constructors, and the methods that the API page lists."""
     yield import_module("presidio_ko.spark").anonymize_column
+    yield import_module("presidio_ko.spark").anonymize_rows
     for name in presidio_ko.__all__:
         exported = getattr(presidio_ko, name)
         if inspect.isfunction(exported):

@@ -16,6 +16,7 @@ from presidio_ko.cli import (
     gateway,
     keys,
     model,
+    risk,
     serve,
     vault_commands,
 )
@@ -27,6 +28,7 @@ app.command()(documents.anonymize)
 app.command()(documents.restore)
 app.command()(evaluate.evaluate)
 app.command()(compare.compare)
+app.command()(risk.risk)
 app.add_typer(keys.app, name="keys")
 app.add_typer(vault_commands.app, name="vault")
 app.add_typer(audit.app, name="audit")

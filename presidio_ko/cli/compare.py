@@ -9,20 +9,20 @@ from typer import Option
 
 from presidio_ko._support.extras import require_extra
 from presidio_ko._support.output_guard import OutputGuard
-from presidio_ko.cli import options
+from presidio_ko.cli import options, risk
+from presidio_ko.cli.compare_tables import compare_table, is_table
+from presidio_ko.cli.printing import print_table
 from presidio_ko.errors import ConfigurationError
 
 if TYPE_CHECKING:
-    from presidio_ko.evaluation.comparison_tables import Table
     from presidio_ko.evaluation.policy_records import Outcome
     from presidio_ko.policy import Policy
-
-_NAME_COLUMNS = 2
 
 
 def compare(
     corpus: Annotated[
-        Path, typer.Argument(help="A folder of texts, or JSON Lines of text, document_type, spans.")
+        Path,
+        typer.Argument(help="A folder of texts, JSON Lines with a text on each line, or a table."),
     ],
     policy: Annotated[
         list[str] | None,
@@ -37,12 +37,18 @@ def compare(
     masked_lm: Annotated[
         str | None, Option(help="A masked language model's folder or hub id. Adds its loss.")
     ] = None,
+    quasi: Annotated[
+        list[str] | None,
+        Option(help="For a table: the columns to measure k by. Default: those of k_anonymity."),
+    ] = None,
+    sensitive: risk.Sensitive = None,
+    encoding: risk.Encoding = None,
     directory: options.Directory = None,
     model: options.Model = None,
     entities: options.Entities = None,
     threads: options.Threads = None,
 ) -> None:
-    """Measure what each policy costs and what it leaves, by document type. It needs no vault."""
+    """Measure what each policy costs and what it leaves, on texts or a table. It needs no vault."""
     from presidio_ko.directory.resolving import open_directory
     from presidio_ko.evaluation.comparison import compare_policies
     from presidio_ko.evaluation.corpus import read_corpus
@@ -56,6 +62,26 @@ def compare(
     if queries:
         require_extra("search", "bm25s")
     policies = _load_policies(policy, has_directory=directory is not None)
+    judges_rows = corpus.is_file() and any(each.k_anonymity for each in policies.values())
+    if quasi or judges_rows or is_table(corpus):
+        if jsonl or html or targets or queries or masked_lm:
+            raise ConfigurationError(
+                "--jsonl, --html, --targets, --queries and --masked-lm are for texts, not tables."
+            )
+        compare_table(
+            corpus,
+            policies,
+            quasi=quasi,
+            sensitive=sensitive,
+            encoding=encoding,
+            directory=None if directory is None else open_directory(directory),
+            model=model,
+            entities=options.given_or_set(entities, "ENTITIES"),
+            threads=threads,
+        )
+        return
+    if sensitive or encoding:
+        raise ConfigurationError("--sensitive and --encoding are for tables. Give --quasi too.")
     documents, skipped = read_corpus(corpus)
     if skipped:
         _say(f"warning: Files that are not .txt or .md were left out ({skipped}).")
@@ -114,10 +140,10 @@ def _report(outcomes: "list[Outcome]", jsonl: Path | None, html: Path | None) ->
     from presidio_ko.evaluation.comparison_tables import by_entity, summary
     from presidio_ko.evaluation.policy_records import append_records
 
-    _print(summary(outcomes))
+    print_table(*summary(outcomes), names=2)
     if (entities := by_entity(outcomes)).rows:
         typer.echo("\nBits lost per finding, by entity:")
-        _print(entities)
+        print_table(*entities, names=2)
     if any(each.record.approved is None for each in outcomes):
         _say("Without gold spans, residual and approved are unknown.")
     if html:
@@ -126,25 +152,6 @@ def _report(outcomes: "list[Outcome]", jsonl: Path | None, html: Path | None) ->
     if jsonl:
         added = append_records(jsonl, [each.record for each in outcomes])
         _say(f"Records: {added} added to {jsonl}, {len(outcomes) - added} already there.")
-
-
-def _print(table: "Table") -> None:
-    # Not a Rich table, which would cut figures off to fit the terminal.
-    from rich.cells import cell_len
-
-    rows = [
-        ["".join(c if c.isprintable() else "?" for c in cell) for cell in row]
-        for row in (table.header, *table.rows)
-    ]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        typer.echo(
-            "  ".join(
-                cell + gap if at < _NAME_COLUMNS else gap + cell
-                for at, (cell, gap) in enumerate(zip(row, gaps, strict=True))
-            )
-        )
 
 
 def _say(message: str) -> None:

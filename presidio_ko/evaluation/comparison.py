@@ -52,12 +52,24 @@ def compare_policies(
     queries: Sequence[retrieval.Query] = (),
     masked_lm: MaskedLanguageModel | None = None,
 ) -> list[Outcome]:
-    """An outcome for each document type and policy id, the least loss first within a type."""
+    """Measure each policy on each type of document. Within a type, the least loss comes first.
+
+    Args:
+        documents: The corpus.
+        policies: By the ids that the outcomes carry.
+        directory: The staff list, for policies that need one.
+        model: A model's folder or hub id, or None for the bundled model.
+        entities: The types to find, as for `Deidentifier`.
+        threads: How many threads the model may use.
+        targets: What a policy must reach to be approved, by document type.
+        queries: If there are any, Recall@5 is measured.
+        masked_lm: If given, its loss is measured.
+    """
     texts = [*(each.text for each in documents), *(query.text for query in queries)]
     ids = [*(each.id for each in documents), *[None] * len(queries)]
     detected: dict[tuple[frozenset[str], float], list[list[Span]]] = {}
     outcomes = []
-    with _throwaway_vault() as vault:
+    with throwaway_vault() as vault:
         # Build every pipeline first, so that a wrong policy fails before the slow detection.
         pipelines = {
             name: Deidentifier(policy, vault=vault, directory=directory, entities=entities)
@@ -65,7 +77,7 @@ def compare_policies(
         }
         run = _run_digest(documents, queries, directory, model, masked_lm)
         for policy_id, deid in pipelines.items():
-            # Only a policy with other types or another least score needs a detection of its own.
+            # Policies share a detection if they look for the same types with the same `min_score`.
             types, least = frozenset(deid.entities).intersection(ENTITIES), deid.policy.min_score
             if (types, least) not in detected:
                 detector = Deidentifier(
@@ -89,8 +101,8 @@ def compare_policies(
 
 
 @contextmanager
-def _throwaway_vault() -> Iterator[Vault]:
-    """Measuring must not put the corpus into anybody's real vault."""
+def throwaway_vault() -> Iterator[Vault]:
+    """A temporary vault with a random key, so that measuring stores nothing in a real one."""
     with (
         TemporaryDirectory() as folder,
         Vault(Path(folder, "vault.db"), key=secrets.token_bytes(32)) as vault,

@@ -1,5 +1,6 @@
 """The editors that detect: one replaces what it finds, the other only takes note of it."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -55,6 +56,11 @@ class Anonymizer(_Detector):
         step = _PIECES_AT_ONCE if self._pipeline.vault is None else max(len(pieces), 1)
         for at in range(0, len(pieces), step):
             yield from self._replace(pieces[at : at + step], findings[at : at + step])
+
+    def log_warnings(self) -> None:
+        """Log the warnings so far, for callers that get data back and no report."""
+        for warning in (*self.warnings, *self.table.warnings(self.columns.policy)):
+            logging.getLogger("presidio_ko").warning(warning)
 
     def _replace(self, pieces: Sequence[Piece], findings: Sequence[list[Span]]) -> list[list[Edit]]:
         edits: list[list[Edit]] = [[] for _ in pieces]
@@ -141,6 +147,27 @@ class Analyzer(_Detector):
                     **place,
                 }
             )
+
+
+def dry_run_editor(pipeline: Pipeline) -> Editor:
+    """An editor that counts what `pipeline` would do, and stores no token."""
+    if not pipeline.policy.reshapes_tables:
+        return Analyzer(pipeline, listing=False)
+    # Which rows are left out depends on the replacements, so they have to be made.
+    from presidio_ko.vault.preview import PreviewVault
+
+    vault = pipeline.vault
+    return Anonymizer(pipeline if vault is None else pipeline.using(vault=PreviewVault(vault)))
+
+
+class Planner(Editor):
+    """Finds and edits nothing. It serves code that only asks what a table's columns are."""
+
+    def find(self, pieces: Sequence[Piece]) -> list[list[Span]]:
+        return [[] for _ in pieces]
+
+    def replace(self, pieces: Sequence[Piece], findings: Sequence[list[Span]]) -> list[list[Edit]]:
+        return [[] for _ in pieces]
 
 
 def line_breaks(text: str) -> int:

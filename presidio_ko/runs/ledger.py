@@ -47,7 +47,11 @@ class Ledger:
         # A vault that was recovered from an earlier backup has lost the output's tokens.
         if self._vault and not self._vault.token_store().has_reached(entry.get("vault")):
             return None
-        return {"counts": entry["counts"], "warnings": entry["warnings"]}
+        return {
+            "counts": entry["counts"],
+            "warnings": entry["warnings"],
+            "table": entry.get("table", {}),
+        }
 
     def wrote(self, name: str, target: Path) -> bool:
         """Whether `target` is, byte for byte, what an earlier run made of the file `name`."""
@@ -63,6 +67,7 @@ class Ledger:
             "output": _file_digest(target),
             "counts": report.counts,
             "warnings": report.warnings,
+            "table": report.table,
         }
         if self._vault:
             entry["vault"] = self._vault.token_store().position()

@@ -19,6 +19,8 @@ class FileReport:
     error: str | None = None
     #: From `analyze_files` alone: type, offsets, score and place of each finding.
     findings: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    #: For a table: `columns`, with what was done to each, and the outcome of `k_anonymity`.
+    table: dict[str, Any] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +55,7 @@ class RunReport:
                     "counts": file.counts,
                     "warnings": file.warnings,
                     "error": file.error,
+                    **file.table,
                 }
                 for file in self.files
             ],

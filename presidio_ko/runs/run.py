@@ -14,6 +14,7 @@ from presidio_ko.runs.ledger import Ledger
 from presidio_ko.runs.masked_names import masked_name
 from presidio_ko.runs.plan import Task, opened
 from presidio_ko.runs.report import FileReport
+from presidio_ko.runs.table_report import table_report
 
 if TYPE_CHECKING:
     from presidio_ko.deidentifier import Deidentifier
@@ -85,6 +86,7 @@ class Run:
             counts=dict(sorted(editor.counts.items())),
             warnings=editor.warnings,
             findings=editor.findings if isinstance(editor, Analyzer) else [],
+            table={} if self.restoring else table_report(self.deid, task.format, editor.table),
         )
 
     def _output(self, task: Task) -> AbstractContextManager[IO[bytes]]:

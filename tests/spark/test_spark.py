@@ -1,15 +1,16 @@
-"""`anonymize_column` on real PySpark, with two workers."""
+"""`anonymize_column` and `anonymize_rows` on real PySpark, with two workers."""
 
 import os
 import shutil
 import sys
 import uuid
+from datetime import date, datetime
 
 import pytest
 from sqlalchemy import create_engine, make_url
 
 from presidio_ko import ConfigurationError, Deidentifier, InputError, Policy, Vault
-from presidio_ko.spark import anonymize_column
+from presidio_ko.spark import anonymize_column, anonymize_rows
 
 pyspark = pytest.importorskip("pyspark", reason="needs the 'spark' extra")
 
@@ -183,3 +184,38 @@ def test_a_cluster_refuses_sqlite(frame, monkeypatch):
     monkeypatch.setattr(type(frame.sparkSession.conf), "get", lambda *_: "yarn")
     with pytest.raises(ConfigurationError, match="needs a PostgreSQL vault"):
         anonymize_column(frame, "text", policy="rag", vault="vault.db", key_file="master.key")
+
+
+def test_whole_rows_equal_records_and_groups_span_partitions(spark, key_file, tmp_path):
+    policy = tmp_path / "research.yaml"
+    policy.write_text(
+        """
+        fields:
+          성명: drop
+          환자번호: keep
+          나이: {type: number_generalization, width: 10, top: 80}
+          입원일: {type: date_shift, subject: 환자번호}
+          접수시각: {type: date_shift, subject: 환자번호}
+        k_anonymity: {k: 4, quasi: [나이]}
+        """
+    )
+    schema = """`환자번호` int, `성명` string, `나이` int, `입원일` date, `접수시각` timestamp_ntz,
+        `보호자` struct<`휴대폰`: bigint, `횟수`: int>, `이메일` array<string>, `주문일` timestamp"""
+    moment = datetime(2026, 3, 2, 9)
+    rows = [
+        (n, "김하늘", age, date(2026, 3, 2), moment, (1023456789, 2), ["a@example.com"], moment)
+        for n, age in enumerate([31, 32, 33, 34, 103])
+    ]
+    frame = spark.createDataFrame(rows, schema).repartition(2)
+    keyed = {"vault": tmp_path / "vault.db", "key_file": key_file}
+
+    result = anonymize_rows(frame, policy=policy, **keyed)
+
+    records = [row.asDict(recursive=True) for row in frame.sort("환자번호").collect()]
+    with Vault(keyed["vault"], key_file=key_file) as vault:
+        expected = list(Deidentifier(policy, vault=vault).anonymize_records(records))
+    assert [row.asDict(recursive=True) for row in result.sort("환자번호").collect()] == expected
+    assert [each["나이"] for each in expected] == ["30-39"] * 4
+    assert dict(result.dtypes)["입원일"] == "date"
+    with pytest.raises(InputError, match="no column '나이'"):
+        anonymize_rows(frame.drop("나이"), policy=policy, **keyed)

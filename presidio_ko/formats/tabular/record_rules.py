@@ -77,9 +77,12 @@ def with_subject(piece: Piece, around: Sequence[Record]) -> Piece:
 
 
 def quasi_values(
-    records: Iterable[Record], names: Sequence[str]
+    records: Iterable[Record], names: Sequence[str], optional: Sequence[str] = ()
 ) -> Iterator[tuple[Record, list[str]]]:
-    """Each of `records` with its cells under `names`. A field that no record has is an error."""
+    """Each of `records` with its cells under `names` and then under `optional`.
+
+    One of `names` that no record has is an error.
+    """
     unseen: set[str] | None = None
     for record in records:
         values = [field_value(record, name) for name in names]
@@ -90,6 +93,7 @@ def quasi_values(
                 "A quasi-identifier holds several values. Give one record for each row, as "
                 "pandas does with orient='records'."
             )
+        values += [field_value(record, name) for name in optional]
         yield record, ["" if value is ABSENT else shown(value) for value in values]
     if unseen:
         raise no_such_column(min(unseen))

@@ -1,69 +1,60 @@
-"""Anonymize a column of a Spark DataFrame."""
+"""What the driver sends to the executors, and how a task makes a `Deidentifier` of it."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
 from presidio_ko._support.extras import require_extra
-from presidio_ko._support.validation import unknown
 from presidio_ko.deidentifier import Deidentifier
 from presidio_ko.entities import resolve_entities
 from presidio_ko.errors import ConfigurationError, InputError, PresidioKoError
 from presidio_ko.operators.directory_access import read_current
 from presidio_ko.policy import Policy
-from presidio_ko.vault.vault import DEFAULT_TENANT, Vault
+from presidio_ko.vault.vault import Vault
 
 if TYPE_CHECKING:
-    from pyspark.sql import Column, DataFrame
+    from pyspark.sql import DataFrame
 
-__all__ = ["anonymize_column"]
+T = TypeVar("T")
+Name = str | os.PathLike[str]
 
 _ONE_MACHINE = re.compile(r"local(\[.*\])?")
 
 
-def anonymize_column(
+@dataclass(frozen=True)
+class SparkJob:
+    """Everything that travels to the executors: names and paths, and no key."""
+
+    policy: str
+    fingerprint: str
+    vault: str | None
+    key_file: str | None
+    tenant: str
+    directory: str | None
+    model: str | None
+    entities: tuple[str, ...]
+
+
+def plan_job(
     frame: "DataFrame",
-    column: str,
-    *,
-    output_column: str | None = None,
-    policy: str | os.PathLike[str] = "placeholder",
-    vault: str | os.PathLike[str] | None = None,
-    key_file: str | os.PathLike[str] | None = None,
-    tenant: str = DEFAULT_TENANT,
-    directory: str | os.PathLike[str] | None = None,
-    model: str | os.PathLike[str] | None = None,
-    entities: str | Iterable[str] | None = None,
-) -> "DataFrame":
-    """Return `frame` with one column anonymized. Each row is a document, and a null stays null.
-
-    Only names and paths travel with the job, so each executor must be able to read the files. No
-    environment variable of ours is read.
-
-    Args:
-        frame: A Spark DataFrame.
-        column: The name of a string column.
-        output_column: The column to write, or None to replace `column`.
-        policy: A preset's name or a YAML file's path.
-        vault: A PostgreSQL URL with no password in it.
-        key_file: The master key's file.
-        tenant: Whose keys and originals are used.
-        directory: A staff list's path.
-        model: A model's folder or hub id, or None for the bundled model.
-        entities: The types to find: names, a comma-separated string of them, `"all"`, or
-            `"default,AGE"` to add an opt-in type. None means all but the opt-in types.
-    """
+    policy: Name,
+    vault: Name | None,
+    key_file: Name | None,
+    tenant: str,
+    directory: Name | None,
+    model: Name | None,
+    entities: str | Iterable[str] | None,
+) -> tuple[SparkJob, Policy]:
+    """The job and its policy. The arguments are those of `anonymize_column`, and are checked."""
     require_extra("spark", "pyspark", "pandas", "pyarrow")
-    from pandas import Series
-    from pyspark.sql.functions import pandas_udf
-
-    job = _Job(
+    job = SparkJob(
         policy=_name(policy, "policy"),
         fingerprint=(loaded := Policy.load(policy)).fingerprint,
         vault=None if vault is None else _name(vault, "vault"),
@@ -77,29 +68,7 @@ def anonymize_column(
         raise ConfigurationError("This policy needs directory=, a path on each executor.")
     if loaded.needs_vault or job.vault or job.key_file:
         _check_vault(job, master=frame.sparkSession.conf.get("spark.master", None))
-
-    def presidio_ko_anonymize(batches: Iterator[Series]) -> Iterator[Series]:
-        for texts in _run_task(job, (batch.tolist() for batch in batches)):
-            yield Series(texts, dtype=object)
-
-    udf = pandas_udf(presidio_ko_anonymize, "string")
-    # As bytes: Spark lets broken UTF-8 into a string, and Arrow's error for that quotes the text.
-    anonymized = udf(_string_column(frame, column).cast("binary"))
-    return frame.withColumn(output_column or column, anonymized)
-
-
-@dataclass(frozen=True)
-class _Job:
-    """All that Spark sends to the executors."""
-
-    policy: str
-    fingerprint: str
-    vault: str | None
-    key_file: str | None
-    tenant: str
-    directory: str | None
-    model: str | None
-    entities: tuple[str, ...]
+    return job, loaded
 
 
 def _name(value: object, option: str) -> str:
@@ -111,7 +80,7 @@ def _name(value: object, option: str) -> str:
     )
 
 
-def _check_vault(job: _Job, *, master: str | None) -> None:
+def _check_vault(job: SparkJob, *, master: str | None) -> None:
     if job.vault is None or job.key_file is None:
         raise ConfigurationError(
             "This needs both vault= (a PostgreSQL URL) and key_file= (a path on each executor). "
@@ -134,16 +103,9 @@ def _check_vault(job: _Job, *, master: str | None) -> None:
         )
 
 
-def _string_column(frame: "DataFrame", column: str) -> "Column":
-    types = dict(frame.dtypes)
-    if column not in types:
-        raise unknown("column", column, types)
-    if types[column] != "string":
-        raise InputError(f"The column is of type {types[column]}. Cast it to string first.")
-    return frame["`" + column.replace("`", "``") + "`"]
-
-
-def _run_task(job: _Job, batches: Iterable[list[bytes | None]]) -> Iterator[list[str | None]]:
+@contextmanager
+def task_deidentifier(job: SparkJob) -> Iterator[Deidentifier]:
+    """The `Deidentifier` of `job`, for as long as one task runs on an executor."""
     from pyspark import TaskContext
 
     policy = Policy.load(job.policy)
@@ -156,7 +118,7 @@ def _run_task(job: _Job, batches: Iterable[list[bytes | None]]) -> Iterator[list
         if job.vault
         else nullcontext()
     ) as vault:
-        deid = Deidentifier(
+        yield Deidentifier(
             policy,
             vault=vault,
             directory=None if job.directory is None else read_current(Path(job.directory)),
@@ -164,19 +126,17 @@ def _run_task(job: _Job, batches: Iterable[list[bytes | None]]) -> Iterator[list
             entities=job.entities,
             threads=max(1, int(TaskContext.get().cpus())),
         )
-        for cells in batches:
-            yield _anonymized(deid, cells)
 
 
-def _anonymized(deid: Deidentifier, cells: list[bytes | None]) -> list[str | None]:
+def without_quoting_rows(work: Callable[[], T]) -> T:
+    """The result of `work`. If it fails, the error that Spark logs holds no value."""
     try:
-        results = deid.anonymize_many([cell.decode() for cell in cells if cell is not None])
-        return [None if cell is None else next(results).text for cell in cells]
+        return work()
     except PresidioKoError as error:
         failure = type(error)(*error.args)
     except UnicodeDecodeError:
         failure = InputError("A row is not UTF-8. Decode the source as you read it.")
     except Exception as error:
         failure = PresidioKoError(f"Anonymizing failed ({type(error).__name__}).")
-    # Raised out here: Spark logs the whole chain of errors, and one of them may quote a row.
+    # Raised outside the handlers, so that no cause is attached. Spark would log that too.
     raise failure
