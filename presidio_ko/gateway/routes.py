@@ -53,7 +53,8 @@ def create_gateway(
             Conversation, pipeline, allow_media=allow_media, cache=cache.of_caller(caller)
         )
         route = request.scope["route"].path
-        body, conversation = await anyio.to_thread.run_sync(protected, route, raw, start)
+        async with app.state.workload.turn(request):
+            body, conversation = await anyio.to_thread.run_sync(protected, route, raw, start)
         async with upstream.call(request, body) as answer:
             await relay(answer, conversation, send)
         unresolved.inc(conversation.unresolved if conversation else 0)

@@ -24,14 +24,14 @@ class Pattern(BaseModel):
 
 
 class AdHocRecognizer(BaseModel):
-    """It runs whatever its `supported_language`, as every language is served."""
+    """One of a request's recognizers. Its `supported_language` is ignored, as `language` is."""
 
     name: Name | None = None
     supported_entity: Name | None = None
     supported_entities: Annotated[list[Name], at_most(100)] | None = None
     patterns: Annotated[list[Pattern], at_most(100)] | None = None
     deny_list: Annotated[list[str], at_most(10_000)] | None = None
-    deny_list_score: Score = 1.0
+    deny_list_score: Score | None = None
     context: ContextWords | None = None
     global_regex_flags: int | None = DEFAULT_FLAGS
 
@@ -53,7 +53,8 @@ class AdHocRecognizer(BaseModel):
             words = "|".join(map(regex.escape, sorted(self.deny_list, key=len, reverse=True)))
             # Presidio wants a word's end here, and so misses a name with its particle.
             whole = rf"(?<!\w)(?:{words})(?![^\W가-힣])"
-            yield Pattern(name="deny_list", regex=whole, score=self.deny_list_score)
+            score = 1.0 if self.deny_list_score is None else self.deny_list_score
+            yield Pattern(name="deny_list", regex=whole, score=score)
 
 
 def ad_hoc_results(

@@ -1,11 +1,11 @@
 """The routes of Presidio's analyzer app."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, HTTPException
 from presidio_analyzer import AnalysisExplanation, EntityRecognizer, RecognizerResult
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, model_validator
 
 from presidio_ko._support.validation import unknown
 from presidio_ko.korean.program_text import UUID
@@ -43,10 +43,17 @@ class AnalyzeRequest(BaseModel, allow_inf_nan=False):
     score_threshold: float | None = None
     context: ContextWords | None = None
     allow_list: Annotated[list[str], at_most(100_000)] | None = None
-    allow_list_match: Literal["exact", "regex"] = "exact"
+    allow_list_match: str | None = Field("exact", description="`exact` or `regex`.")
     regex_flags: int | None = DEFAULT_FLAGS
     ad_hoc_recognizers: Annotated[list[AdHocRecognizer], at_most(100)] | None = None
     return_decision_process: bool | None = None
+
+    @model_validator(mode="after")
+    def _known_match(self) -> Self:
+        # As in Presidio, it counts only beside a list. Generated clients send null for "not set".
+        if self.allow_list and self.allow_list_match not in (None, "exact", "regex"):
+            raise ValueError("'allow_list_match' must be 'exact' or 'regex'.")
+        return self
 
 
 class AnalyzerResult(BaseModel):

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, HTTPException
 from presidio_anonymizer.entities import InvalidParamError, OperatorConfig, PIIEntity
 from presidio_anonymizer.services.app_entities_convertor import AppEntitiesConvertor
-from pydantic import BaseModel, Field, StrictInt
+from pydantic import BaseModel, Field, ModelWrapValidatorHandler, StrictInt, model_validator
 
 from presidio_ko._support.splicing import splice, spliced_bounds
 from presidio_ko.deidentifier import Deidentifier
@@ -37,14 +37,30 @@ class Result(BaseModel, allow_inf_nan=False):
 _Results = Annotated[list[Result], at_most(MAX_FINDINGS)]
 
 
-class AnonymizeRequest(BaseModel):
+class _Request(BaseModel):
+    """Presidio refuses an empty body, and ignores fields that it does not know."""
+
     text: str = ""
+    _is_empty: bool = False
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _note_if_empty(cls, data: object, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        request = validate(data)
+        request._is_empty = not data
+        return request
+
+    def refuse_if_empty(self) -> None:
+        if self._is_empty:
+            raise HTTPException(400, "Invalid request json")
+
+
+class AnonymizeRequest(_Request):
     analyzer_results: _Results | None = None
     anonymizers: Operators | None = None
 
 
-class DeanonymizeRequest(BaseModel):
-    text: str = ""
+class DeanonymizeRequest(_Request):
     anonymizer_results: _Results | None = None
     deanonymizers: Operators | None = None
 
@@ -66,7 +82,7 @@ class EngineResult(BaseModel):
 @router.post("/anonymize", response_model=EngineResult)
 def anonymize(request: AnonymizeRequest, service: TheService, key: Caller) -> Json:
     """Replace the given findings by `anonymizers`, or without them by the server's policy."""
-    _refuse_empty(request)
+    request.refuse_if_empty()
     text, given = request.text, request.anonymizers or {}
     rules = {entity: request_operators.read_rule(each) for entity, each in given.items()}
     if rules:
@@ -112,22 +128,20 @@ def anonymize(request: AnonymizeRequest, service: TheService, key: Caller) -> Js
 @router.post("/deanonymize", response_model=EngineResult)
 def deanonymize(request: DeanonymizeRequest, service: TheService, key: Caller) -> Json:
     """Reverse the given replacements. The vault's operators need a key that may restore."""
-    _refuse_empty(request)
+    request.refuse_if_empty()
     configs = {
         entity: request_operators.read_operator(each, request_operators.DEANONYMIZERS)
         for entity, each in (request.deanonymizers or {}).items()
     }
     deid = service.restorer(key) if any(map(_uses_vault, configs.values())) else None
-    text, given = (
-        request.text,
-        {"anonymizer_results": list(map(vars, request.anonymizer_results or []))},
-    )
+    text = request.text
+    given = {"anonymizer_results": list(map(vars, request.anonymizer_results or []))}
     results = AppEntitiesConvertor.deanonymize_entities_from_json(given)
     spans = without_conflicts(_spans(results, text))
     steps = [(text[span.start : span.end], _config_for(span, configs)) for span in spans]
 
     tokens = [value for value, config in steps if _uses_vault(config)]
-    # Presidio's go first: if one fails, the audit log records no restore.
+    # Presidio's operators run first, so that if one fails the audit log records no restore.
     values = [
         None if _uses_vault(config) else request_operators.reversed_by_presidio(value, config)
         for value, config in steps
@@ -156,11 +170,6 @@ async def anonymizers() -> list[str]:
 @router.get("/deanonymizers")
 async def deanonymizers() -> list[str]:
     return list(request_operators.DEANONYMIZERS)
-
-
-def _refuse_empty(request: BaseModel) -> None:
-    if not request.model_fields_set:
-        raise HTTPException(400, "Invalid request json")
 
 
 def _spans(results: Sequence[PIIEntity], text: str) -> list[Span]:

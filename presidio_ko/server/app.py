@@ -4,6 +4,7 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 from anyio import to_thread
@@ -19,11 +20,22 @@ from presidio_ko.ner.tagger import usable_cores
 from presidio_ko.server import analyzer_routes, anonymizer_routes, page_routes, v1_routes
 from presidio_ko.server.access import Access, is_loopback
 from presidio_ko.server.api_keys import ApiKeyFile
+from presidio_ko.server.connections import TimedHeadersProtocol
 from presidio_ko.server.gate import ErrorHandler, Gate, Limits
 from presidio_ko.server.responses import Error, error_response
 from presidio_ko.server.review import review_routes
 from presidio_ko.server.review.held_pages import HeldPages
 from presidio_ko.server.service import Service
+from presidio_ko.server.workload import IN_TURN, Workload
+
+UVICORN_OPTIONS: dict[str, Any] = {
+    "http": TimedHeadersProtocol,
+    "log_config": None,
+    # uvicorn's access log and its WebSocket log would hold paths and queries.
+    "access_log": False,
+    "ws": "none",
+    "server_header": False,
+}
 
 
 def create_app(
@@ -35,7 +47,9 @@ def create_app(
     app = guarded_app(access, limits, CollectorRegistry())
     app.state.service = Service(deid, trust_anonymous=loopback or allow_anonymous)
     app.state.limits, app.state.held_pages = limits, HeldPages()
-    for routes in (v1_routes, analyzer_routes, anonymizer_routes, review_routes, page_routes):
+    for routes in (v1_routes, analyzer_routes, anonymizer_routes):
+        app.include_router(routes.router, dependencies=[IN_TURN])
+    for routes in (review_routes, page_routes):
         app.include_router(routes.router)
     return app
 
@@ -59,6 +73,8 @@ def guarded_app(
         responses={"default": {"model": Error, "description": "A refusal or a failure"}},
         lifespan=_with_few_threads,
     )
+    # More threads than this would only cost memory.
+    app.state.workload = Workload(max(4, 2 * usable_cores()))
     app.add_middleware(Gate, access=access, limits=limits, registry=registry, on_error=on_error)
 
     # Both are async, so they need none of the threads that long requests hold.
@@ -78,14 +94,10 @@ def run(app: FastAPI, *, host: str, port: int) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     for name in ("presidio_ko", "uvicorn"):
         logging.getLogger(name).setLevel(logging.INFO)
-    # uvicorn's access log and its WebSocket log would hold paths and queries.
-    uvicorn.run(
-        app, host=host, port=port, log_config=None, access_log=False, ws="none", server_header=False
-    )
+    uvicorn.run(app, host=host, port=port, **UVICORN_OPTIONS)
 
 
 @asynccontextmanager
-async def _with_few_threads(_: FastAPI) -> AsyncIterator[None]:
-    # Enough that short requests pass a long one; more would only cost memory.
-    to_thread.current_default_thread_limiter().total_tokens = max(4, 2 * usable_cores())
+async def _with_few_threads(app: FastAPI) -> AsyncIterator[None]:
+    to_thread.current_default_thread_limiter().total_tokens = app.state.workload.threads
     yield

@@ -102,7 +102,7 @@ class Gate:
             self._queued -= places
 
     def _limited(self, receive: Receive) -> Receive:
-        """A chunked body declares no size, and one that stalls must give up its place."""
+        """`receive`, with limits on the body's size and time. A chunked body declares no size."""
         size, deadline = 0, time.monotonic() + BODY_SECONDS
 
         async def limited() -> Message:

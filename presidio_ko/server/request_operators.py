@@ -1,4 +1,4 @@
-"""Operators that a request names, checked so that it chooses nothing but how a value is written."""
+"""A request's operators. They may say how a value is written, but name no vault or directory."""
 
 import json
 import re
@@ -17,7 +17,7 @@ from presidio_ko.operators.rule import PRESIDIO_OPTIONS, Rule
 
 MAX_OPERATOR_CHARACTERS = 1_000
 
-# Listed, not discovered: one of Presidio's optional operators calls a host that its params name.
+# A fixed list, because one of Presidio's optional operators calls any host that its params name.
 PRESIDIO_ANONYMIZERS = ("encrypt", "hash", "keep", "mask", "redact", "replace")
 ANONYMIZERS = (*PRESIDIO_ANONYMIZERS, *(strategy.NAME for strategy in STRATEGIES))
 VAULT_DEANONYMIZERS = tuple(restorer().operator_name() for restorer in RESTORERS)

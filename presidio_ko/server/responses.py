@@ -47,7 +47,7 @@ def describe_error(request: Request, error: Exception) -> tuple[int, str, Mappin
         case InvalidParamError() | InputError():
             status, message = 422, str(error)
         case VaultError():
-            # Where the vault is kept is no business of the caller's.
+            # The message may hold the vault's path, so only the log gets it.
             logger.error("%s", error)
             status, message = 503, "The vault is not available. See the server's log."
         case PresidioKoError():
@@ -61,7 +61,7 @@ def describe_error(request: Request, error: Exception) -> tuple[int, str, Mappin
 
 
 def _refusal_of_body(route: str, error: RequestValidationError) -> tuple[int, str]:
-    """The statuses are those of Presidio's apps, odd as the analyzer's 500 is."""
+    """The status and message for a wrong body. Statuses follow Presidio's apps, even their 500."""
     # A field that takes a text or a list fails as both, and "too long" says more than "no text".
     first = max(error.errors()[:2], key=lambda each: each["type"] == "too_long")
     if first["type"] == "value_error":
@@ -73,6 +73,6 @@ def _refusal_of_body(route: str, error: RequestValidationError) -> tuple[int, st
     elif first["type"] == "extra_forbidden":
         reason = "The request has an unknown field. See /openapi.json."
     else:
-        # Only the first name is surely ours: deeper ones can be the caller's own keys.
+        # Only the top field is named, since a deeper name can be a key that the caller wrote.
         reason = f"Wrong '{first['loc'][1]}': {first['msg']}."
     return 400 if route == "/analyze" else 422, reason

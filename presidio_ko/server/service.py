@@ -1,4 +1,4 @@
-"""The one pipeline, seen through each caller's tenant and rights."""
+"""The server's pipeline, copied for each caller with that caller's tenant and rights."""
 
 import copy
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class Service:
                     vault=configured.vault,
                     directory=configured.directory,
                 )
-        # Loads the model, so that a server that listens is a server that works.
+        # Loads the model now, so that a broken one stops the server before it listens.
         list(self._seen_by(None, configured).analyze_many(["준비"]))
 
     def detect(

@@ -1,4 +1,5 @@
 import json
+from unicodedata import normalize
 
 import pytest
 from typer.testing import CliRunner
@@ -59,17 +60,61 @@ def test_command_prints_figures_and_misses(tmp_path, encoding):
     assert lines[-2] == "covered: 0.500 (1 of 2 spans)"
 
 
+def with_span(**fields):
+    spans = [{"start": 0, "end": 3, "label": "PERSON"} | each for each in ({}, fields)]
+    return json.dumps({"text": "한도윤", "spans": spans}, ensure_ascii=False)
+
+
+def saved(tmp_path, form, *rows):
+    lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    (tmp_path / "gold.jsonl").write_text(normalize(form, "".join(lines)), encoding="utf-8")
+    return read_gold(tmp_path / "gold.jsonl")
+
+
+def labelled(text, value):
+    start = text.index(value)
+    return {"text": text, "spans": [{"start": start, "end": start + len(value), "label": "PERSON"}]}
+
+
+@pytest.mark.parametrize("form_when_labelled", ["NFC", "NFD"])
 @pytest.mark.parametrize(
-    "line",
+    ("text", "value"),
     [
-        '{"text": "한도윤"',
-        '["한도윤"]',
-        '{"text": "한도윤", "spans": [{"start": 0, "end": 9, "label": "PERSON"}]}',
+        ("한도윤 씨 옴", "한도윤"),
+        ("담당자는 한도윤입니다", "한도윤"),
+        ("전화는 010-2345-6789, 담당은 없음", "010-2345-6789"),
     ],
 )
-def test_a_bad_line_is_named_and_not_quoted(tmp_path, line):
+def test_a_decomposed_file_keeps_its_values(tmp_path, form_when_labelled, text, value):
+    row = labelled(normalize(form_when_labelled, text), normalize(form_when_labelled, value))
+    [document] = saved(tmp_path, "NFD", row)
+    [span] = document.spans
+    assert normalize("NFC", document.text[span.start : span.end]) == value
+
+
+def test_offsets_that_fit_either_way_are_refused(tmp_path):
+    row = labelled(normalize("NFD", "한도윤 씨가 어제 회의에 왔다"), normalize("NFD", "한도윤"))
+    with pytest.raises(InputError, match=r"Line 2 .* decomposed Hangul \(NFD\)"):
+        saved(tmp_path, "NFD", {"text": "없음", "spans": []}, row)
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        ('{"text": "한도윤"', "not valid JSON: .* at character 15"),
+        ('["한도윤"]', "not a JSON object"),
+        ('{"txt": "한도윤"}', "no 'text' string"),
+        ('{"text": "한도윤", "spans": 3}', "not a list"),
+        ('{"text": "한도윤", "spans": [[0, 3]]}', r"\(number 1\): it is not an object"),
+        (with_span(end=9), r"\(number 2\): its 'end' \(9\) is past the text's 3 characters"),
+        (with_span(start=3), "not before its 'end'"),
+        (with_span(start="한도윤"), "'start' is missing or not a number"),
+        (with_span(label=None), "'label' is missing"),
+    ],
+)
+def test_a_bad_line_is_named_with_its_fault_and_not_quoted(tmp_path, line, fault):
     path = tmp_path / "gold.jsonl"
     path.write_text(f"{json.dumps(ROW)}\n{line}\n", encoding="utf-8")
-    with pytest.raises(InputError, match="Line 2") as raised:
+    with pytest.raises(InputError, match=f"Line 2 .*{fault}") as raised:
         read_gold(path)
     assert "한도윤" not in str(raised.value)

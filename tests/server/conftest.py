@@ -35,14 +35,14 @@ def _serving(deid, *, host="127.0.0.1", port=0, api_keys=None, allow_anonymous=F
     _require_server_extra()
     import uvicorn
 
-    from presidio_ko.server.app import create_app
+    from presidio_ko.server.app import UVICORN_OPTIONS, create_app
     from presidio_ko.server.gate import Limits
 
     limits = Limits(**{"max_body_bytes": 10_000_000, "max_queue": 128, **limits})
     app = create_app(
         deid, host=host, api_keys=api_keys, allow_anonymous=allow_anonymous, limits=limits
     )
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
+    server = uvicorn.Server(uvicorn.Config(app, **UVICORN_OPTIONS))
     with socket.create_server(("127.0.0.1", port)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

@@ -131,3 +131,24 @@ def test_language_neutral_types_are_found_and_an_unknown_one_is_an_error(plain):
     refused = plain.post("/analyze", json={**body, "entities": ["PERSON", "UK_NHS"]})
     assert refused.status_code == 500
     assert "UK_NHS" in refused.json()["error"]
+
+
+def test_null_means_not_set(plain):
+    optional = """entities score_threshold context allow_list allow_list_match regex_flags
+        ad_hoc_recognizers return_decision_process correlation_id""".split()  # noqa: SIM905
+    body = {"text": "전화 010-2345-6789", "language": "ko", **dict.fromkeys(optional)}
+    deny = {
+        "supported_entity": "X",
+        "deny_list": ["전화"],
+        "deny_list_score": None,
+        "context": None,
+    }
+
+    def found(**fields):
+        return [each["entity_type"] for each in plain.post("/analyze", json=body | fields).json()]
+
+    assert found() == found(allow_list_match="other") == ["PHONE_NUMBER"]
+    assert found(allow_list=["010-2345-6789"]) == []
+    assert found(ad_hoc_recognizers=[deny], entities=["X"]) == ["X"]
+    wrong = body | {"allow_list": ["a"], "allow_list_match": "other"}
+    assert plain.post("/analyze", json=wrong).status_code == 400

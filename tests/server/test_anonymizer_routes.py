@@ -162,3 +162,9 @@ def test_deanonymizing_with_the_vault_needs_a_key_that_may_restore(keyed, bearer
 def test_the_listings(plain):
     assert {"replace", "suppression"} <= set(plain.get("/anonymizers").json()) - {"custom"}
     assert {"decrypt", "encryption"} <= set(plain.get("/deanonymizers").json())
+
+
+def test_a_body_of_unknown_fields_alone_is_answered_as_presidio_does(plain):
+    body = {"operators": {"DEFAULT": {"type": "decrypt"}}}
+    assert plain.post("/deanonymize", json=body).json() == {"text": "", "items": []}
+    assert plain.post("/anonymize", json=body).status_code == 422
