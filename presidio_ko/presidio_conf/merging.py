@@ -17,7 +17,9 @@ _OURS = (ConfiguredKoreanRecognizer.__name__, KoreanPiiRecognizer.__name__)
 # at score 1.0 on a bank account, and Presidio settles no overlaps between recognizers.
 _SUPERSEDED = {
     "CreditCardRecognizer",
+    "CryptoRecognizer",
     "EmailRecognizer",
+    "IbanRecognizer",
     "IpRecognizer",
     "KrBrnRecognizer",
     "KrDriverLicenseRecognizer",

@@ -16,7 +16,7 @@ import spacy
 from presidio_analyzer.nlp_engine import NlpArtifacts, NlpEngine, NoOpNlpEngine
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import DummyTokenizer
+from spacy.util import DummyTokenizer, registry
 
 # What lies between words is a token too, since Presidio takes a batch's texts from their tokens.
 _TOKEN = re.compile(r"\w+|\W+")
@@ -51,9 +51,11 @@ class _WordTokenizer(DummyTokenizer):
         return Doc(self.vocab, words=words, spaces=[False] * len(words), lemmas=_lemmas(words))
 
 
-@spacy.registry.tokenizers(_TOKENIZER)
 def _tokenizer_factory() -> Callable[[Language], _WordTokenizer]:
     return _WordTokenizer
+
+
+registry.tokenizers.register(_TOKENIZER, func=_tokenizer_factory)
 
 
 def word_pipeline() -> Language:
