@@ -7,7 +7,7 @@ from presidio_ko.korean.digit_runs import MIN_DIGITS, SURE_LAYOUTS, Number
 from presidio_ko.korean.field_labels import Field, Form
 from presidio_ko.korean.field_names import NOT_PERSONAL, ROLE, VERSION
 from presidio_ko.korean.particles import ANSWER_ENDING
-from presidio_ko.korean.spoken_digits import DIGIT, read_digits
+from presidio_ko.korean.spoken_digits import DIGIT, SYLLABLE, read_digits
 
 # 고객:, [상담사], and either of them after a time.
 _SPEAKER = r"""(?:[\[(]?[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?[\])]?[ ])?
@@ -49,15 +49,18 @@ _PIECE = rf"(?:{DIGIT})(?:[ -]?(?:{DIGIT})){{1,7}}?"
 # A turn with nothing but a few digits. The first turn of a number may say more before them.
 _PIECE_OF_NUMBER = re.compile(
     rf"""(?<![가-힣0-9A-Za-z:.,/-])(?P<digits>{_PIECE})
-    (?:[ ]?(?:{ANSWER_ENDING}|에|다시|하고|맞[가-힣]{{1,4}}))?[-.,?~… ]{{0,4}}+(?=\r?\n|$)""",
+    (?:[ ]?(?:{ANSWER_ENDING}|에|다시|하고|맞[가-힣]{{1,4}}))?[-.,?~… ]{{0,4}}+(?:[네예]\.?)?
+    (?=\r?\n|$)""",
     re.VERBOSE,
 )
 _AGREEMENT = r"(?:(?:네+|넵|예+|응|어|음|ㅇㅇ|그리고요?|그?다음은?요?|말씀하세요)[,.?~ ]{0,3}){1,3}"
 _BETWEEN_PIECES = re.compile(
-    rf"""\s{{1,8}}+(?P<agreed>{_SPEAKER}{_AGREEMENT}\s{{1,8}}+){{0,2}}
+    rf"""\s{{1,8}}+
+    (?P<agreed>{_SPEAKER}(?:{_AGREEMENT}|(?<=:[ ])[가-힣 ,.?]{{1,14}}+)\s{{1,8}}+){{0,2}}
     (?P<speaker>{_SPEAKER}){_HESITATION}(?:그리고[ ])?""",
     re.VERBOSE,
 )
+_SHORT_GROUP = re.compile(f"(?!공일공){SYLLABLE}{{3}}[이구]")
 _MOST_PIECES = 6
 
 
@@ -131,10 +134,10 @@ def _joined(run: Sequence[re.Match[str]], *, is_dialogue: bool) -> Iterator[Numb
     if len(run) < 2:
         return
     text, pieces = run[0].string, [piece.span("digits") for piece in run]
-    # In 육칠팔이요 the 이 is a two, if the group would be a digit short without it.
-    start, end = pieces[-1]
-    if text.startswith("이", end) and end - start == 3 and not text[start:end].isascii():
-        pieces[-1] = start, end + 1
+    # 이요 and 구요 are endings, but begin with a digit if a later group would be short without it.
+    for index, (start, end) in enumerate(pieces):
+        if index and end - start == 3 and _SHORT_GROUP.match(text, start):
+            pieces[index] = start, end + 1
     said = [read_digits(text[start:end]) for start, end in pieces]
     groups = [digits for index, digits in enumerate(said) if digits not in said[index - 1 : index]]
     for each in (groups, said):  # 010, 5555, 5555 repeats nothing

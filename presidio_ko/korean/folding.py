@@ -24,7 +24,7 @@ _OTHER_DIGITS = {
     for code in range(0x660, 0xAC00)
     if chr(code).isdecimal()
 }
-_EVERY_ONE_FOR_ONE = _ONE_FOR_ONE | _OTHER_DIGITS
+_EVERY_ONE_FOR_ONE = _ONE_FOR_ONE | _OTHER_DIGITS | dict.fromkeys(map(ord, "ⓞⓄ"), ord("⓪"))
 
 _INVISIBLE = "\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff"
 # Tokens derive from what these and `_ONE_FOR_ONE` make of a value, so neither may ever change.
@@ -55,7 +55,8 @@ _MORE_REWRITES = rf"""
         |nbsp|lt|gt|amp|quot|apos|commat|period|hyphen|ndash|minus);)
     | (?P<any_line_break>\\\\[nrt](?=[0-9가-힣]|\\\\[nt])|\\[nrt](?=[A-Z]))
     | (?P<percent_beside_value>%(?:2[0-9A-Fa-f]|3[A-Fa-f]|[57][BDbd]|0[9ADad])
-        (?:(?<=[0-9]{{7}}%..)|(?=[0-9][0-9-]{{9}}|[A-Za-z][\w.-]{{0,63}}+(?:@|%40))))
+        (?:(?<=[0-9]{{7}}%..)|(?=[0-9][0-9-]{{9}}|[A-Za-z][\w.-]{{0,63}}+(?:@|%40)))
+        | (?<=[A-Za-z])%3[Dd](?=[A-Za-z0-9]|%[Ee]) | %26(?=\w{{1,30}}+%3[Dd]))
     """
 _FOR_TOKENS = re.compile(_TOKEN_REWRITES, re.VERBOSE)
 _FOR_READING = re.compile(f"{_TOKEN_REWRITES}|{_MORE_REWRITES}", re.VERBOSE)

@@ -18,10 +18,13 @@ _TOWN = rf"""(?:(?:{_COMMA}{_WORDS}){{1,2}}?{_COMMA}{_POSTCODE}
 
 #: 77 Pine Hollow Ave, Apt 4, Austin, TX 78701. Britain, Canada and Australia write much the same.
 ENGLISH = rf"""(?=[0-9AaSsUuFfRr\#])
-    (?:{_UNIT},?[ ]|(?<![0-9A-Za-z.,:/-]))[0-9]{{1,6}}[A-Z]?(?:[-/][0-9]{{1,4}})?[ ]
+    (?:{_UNIT},?[ ]|(?i:unit|flat)[ ]|(?<![0-9A-Za-z.,:/-]))
+    [0-9]{{1,6}}[A-Z]?(?:[-/][0-9]{{1,4}})?[ ]
     (?:(?:{_WORD}|[NSEW]\.?|[0-9]{{1,3}}(?:st|nd|rd|th))[ ]){{1,4}}(?=[A-Z])
     (?:{_STREET}|{_OTHER_STREET}(?=(?:[ ][NSEW]{{1,2}})?(?:{_COMMA}{_UNIT}|{_TOWN})))
     (?:[ ](?:[NS][EW]|[NSEW])\b)?(?:{_COMMA}{_UNIT})?{_TOWN}?{_COUNTRY}
+    | (?<![0-9A-Za-z.,:/-])[0-9]{{1,6}}[ ](?:[a-z]{{2,20}}+[ ]){{1,4}}(?:{_STREET}|{_OTHER_STREET})
+      \.?,[ ][a-z]{{2,20}}+(?:[ ][a-z]{{3,20}}+){{0,2}},?[ ][a-z]{{2}}[ ][0-9]{{5}}(?![0-9])
     | P\.?O\.?[ ]Box[ ][0-9]{{1,6}}{_TOWN}?{_COUNTRY}"""
 
 _CODE_AND_TOWN = rf"(?:,?[ ][0-9]{{4,5}}[ ]{_WORD}(?<!\.))"

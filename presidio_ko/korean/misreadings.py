@@ -20,7 +20,9 @@ _CHAIN = re.compile(
     rf"(?<![A-Za-z0-9])[MPRG]?(?P<digits>{_CHARACTER}++"
     rf"(?:(?:[ ]?[-.][ ]?|[ )/:]|[ ]?[가-힣][ ]?){_CHARACTER}++(?![A-Za-z]))*+)(?![A-Za-z])"
 )
-_SUSPECT = re.compile(rf"[0-9](?:{_LETTER}|[|!][0-9])|(?:{_LETTER}|-[|!])[0-9]|O[lI]O")
+_SUSPECT = re.compile(
+    rf"[0-9](?:{_LETTER}|[|!][0-9])|(?:{_LETTER}|-[|!])[0-9]|O[lI]O|[0-9][ .][Ol][ .][0-9]"
+)
 _GROUP = re.compile(f"{_CHARACTER}+")
 _LEAST_DIGITS = 2
 # How much text a rule may need on each side of a value, such as its label.
@@ -61,7 +63,8 @@ def _repair_group(group: re.Match[str]) -> str:
     letters = re.sub("[0-9]", "", written)
     # O and l are misread so often that a group may have nothing else. Two other letters are a code.
     rare = sum(letter not in "OoㅇlIㅣ" for letter in letters)
-    if rare * 3 > len(written) or (letters == written and (rare or len(written) < 2)):
+    at_edge = group.start() == 0 or group.end() == len(group.string)
+    if rare * 3 > len(written) or (letters == written and (rare or (len(written) < 2 and at_edge))):
         return written
     return written.translate(_AS_DIGITS)
 

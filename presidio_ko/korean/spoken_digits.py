@@ -21,13 +21,13 @@ _SPOKEN = "|".join(sorted(_DIGITS, key=len, reverse=True))
 DIGIT = f"{_SPOKEN}|[0-9]"
 #: A pattern for a word that a speaker puts between two groups of digits.
 FILLER = (
-    "(?:하고|그리고|이고요?|그[ ]?다음에?|다음에?|그러니까|잠시만요|잠깐만요?|저기|아니"
+    "(?:하고|그리고|이고요?|그[ ]?다음에?|다음에?|그러니까|잠시만요|잠깐만요?|저기|아니|뭐지|뭐더라"
     "|[어음아저그에네])"
 )
 _DIGIT = re.compile(DIGIT)
 _WORD = re.compile(f"(?:{_DIGIT.pattern})++")
 # The 이 of 이고 is first read as a digit, and `_COPULA_IN_PAUSE` then takes it out.
-_PAUSE = rf"(?:다시|대시|하이픈|의|(?:고요?|에?요)(?=[, ])|(?!이){FILLER}|[-,.…~/ ]){{1,10}}+"
+_PAUSE = rf"(?:다시|대시|하이픈|국번?|의|(?:고요?|에?요)(?=[, ])|(?!이){FILLER}|[-,.…~/ ]){{1,10}}+"
 _COPULA_IN_PAUSE = re.compile(rf"(?:(?<=공일공)|(?<={SYLLABLE}{{4}}))이(?=고|에?요)")
 _RUN = re.compile(rf"(?:{_DIGIT.pattern})(?:(?:{_PAUSE})?(?:{_DIGIT.pattern})){{5,}}+")
 _TWO_SPOKEN = re.compile(rf"(?:{_SPOKEN})[ 0-9]?(?:{_SPOKEN})")
@@ -48,7 +48,9 @@ def spoken_numbers(text: str) -> Iterator[Number]:
         for part in _one_number_each(text, words):
             start, end = part[0][0], _end_before_copula(text, part)
             digits = _read(text, start, end)
-            if MIN_DIGITS <= len(digits) <= _LONGEST and _SAID.search(text, start, end):
+            is_mobile = len(digits) == 11 and digits.startswith("010")
+            is_said = (_TWO_SPOKEN if is_mobile else _SAID).search(text, start, end)
+            if MIN_DIGITS <= len(digits) <= _LONGEST and is_said:
                 yield Number(start, end, digits, (len(digits),), "", spoken=True)
 
 

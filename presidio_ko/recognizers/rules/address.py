@@ -53,7 +53,7 @@ class KoreanAddressRecognizer(RuleRecognizer):
         "[십백천][일이삼사오육칠팔구]? ?(?:호|번지)|[로길] [일이삼사오육칠팔구]?[십백천]"
     )
     FOREIGN_ANCHOR = re.compile(
-        r"[0-9][A-Z,]? (?:[A-Zrabq]|[0-9]{1,3}[snrt])|[a-z]\.?,? [0-9]|[市区區郡町县]"
+        r"[0-9][A-Z,]? (?:[A-Za-z]|[0-9]{1,3}[snrt])|[a-z]\.?,? [0-9]|[市区區郡町县]"
     )
     # The answer to a question for an address, from a division or a road up to a unit or a number.
     ANSWER = re.compile(
@@ -61,6 +61,7 @@ class KoreanAddressRecognizer(RuleRecognizer):
         rf"(?:[동호층0-9]|번지){ANSWER_END}"
     )
     ROMANIZED = re.compile(grammar.ROMANIZED, re.VERBOSE)
+    BREAK = re.compile(grammar.BREAK, re.VERBOSE)
     POSTAL_CODE = re.compile(f"{_POSTAL_CODE}|{_SPELLED_CODE}")
     MARKED_CODE = re.compile(
         rf"(?:\(우[) :.]|(?<![가-힣])우(?:[):.]|편 ?:?(?= ?[0-6][0-9](?!.00)))|[〒㉾])"
@@ -123,10 +124,11 @@ class KoreanAddressRecognizer(RuleRecognizer):
                 yield Span(*beside.span(1), "KR_POSTAL_CODE", HINTED)
 
     def _addresses(self, parsed: ParsedText) -> Iterator[Span]:
+        text = self.BREAK.sub(lambda found: " " * len(found[0]), parsed.text)
         position = 0
-        for start, end in self._stretches(parsed.text):
+        for start, end in self._stretches(text):
             position = max(position, start)
-            while match := _patterns().address.search(parsed.text, position, end):
+            while match := _patterns().address.search(text, position, end):
                 span = self._address(parsed, match)
                 position = span.end if span else match.start() + 1
                 if span:
@@ -142,9 +144,9 @@ class KoreanAddressRecognizer(RuleRecognizer):
         return stretches
 
     def _address(self, parsed: ParsedText, match: re.Match[str]) -> Span | None:
-        text, start = parsed.text, match.start()
+        text, start = match.string, match.start()
         has_region = bool(match["province"] or match["district"])
-        if not has_region and self._begins_later(parsed, match):
+        if not has_region and self._begins_later(match):
             return None
         if not has_region:
             # 주소는응암동 12-3: the label is no part of the name.
@@ -178,12 +180,12 @@ class KoreanAddressRecognizer(RuleRecognizer):
         return end if plain or len(words[0]) == 3 else rest.end()
 
     @staticmethod
-    def _begins_later(parsed: ParsedText, match: re.Match[str]) -> bool:
+    def _begins_later(match: re.Match[str]) -> bool:
         """In text without spaces, whether a region begins inside what was taken for a road."""
         for start in range(match.start() + 1, min(match.end(), match.start() + 14)):
-            if parsed.text[start - 1] == " ":
+            if match.string[start - 1] == " ":
                 break
-            later = _patterns().address.match(parsed.text, start)
+            later = _patterns().address.match(match.string, start)
             if later and (later["districts"] or later["district"]):
                 return True
         return False

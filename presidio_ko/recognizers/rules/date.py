@@ -65,8 +65,13 @@ class KoreanDateRecognizer(NumberRecognizer):
     SEX_BEFORE = re.compile(r"[(/,] ?(?:[남여][자성]?|[MF]) ?[,/] ?$")
     ABOUT_SOMEBODY = re.compile(r"(?:[(,/:]|저는|나는|[전난나저]|제가|내가) ?$")
     NAME_BEFORE = re.compile(r"(?:이름|성[명함])[은 :]{1,3}[가-힣]{2,8}[ ,/(]{1,3}$")
+    FIRST_HALF = re.compile("앞 ?(?:자리|번호)[는가은 :]{0,3}$")
     LONG_AGO = re.compile(r"19[0-9]{2}|200[0-9]|[4-9][0-9] ?년")
-    BARE_YEAR = re.compile(rf"{_YEAR}(?![0-9년]|[ ]?[./-][ ]?[0-9])|{_MONTH}/{_DAY}(?![0-9/])")
+    # These are dates only after a label: 1990, 1, 2, or a year alone, or 1/2.
+    LABELLED_ONLY = re.compile(
+        rf"{_YEAR}[, ]{{1,2}}{_MONTH}[, ]{{1,2}}{_DAY}(?![0-9])"
+        rf"|{_YEAR}(?![0-9년]|[ ]?[./-][ ]?[0-9])|{_MONTH}/{_DAY}(?![0-9/])"
+    )
 
     def judge(self, number: Number, text: str) -> Verdict:
         digits = number.digits
@@ -76,7 +81,8 @@ class KoreanDateRecognizer(NumberRecognizer):
             return None
         if number.is_near("DATE_OF_BIRTH") or self.BORN_AFTER.match(text, number.end):
             return "DATE_OF_BIRTH", HINTED
-        if len(digits) == 6 and number.label is None and number.is_near("KR_RRN"):
+        first_half = self.FIRST_HALF.search(text, max(0, number.start - 10), number.start)
+        if len(digits) == 6 and number.label is None and (first_half or number.is_near("KR_RRN")):
             return "DATE_OF_BIRTH", LIKELY
         if len(digits) == 8 and number.label is None and not number.grouped:
             return "DATE_TIME", POSSIBLE
@@ -100,8 +106,8 @@ class KoreanDateRecognizer(NumberRecognizer):
                 end = match.end() - len(match["stop"] or match["born"] or "")
                 yield Span(match.start(), end, "DATE_TIME", POSSIBLE)
         for field in parsed.fields("DATE_OF_BIRTH"):
-            if year := self.BARE_YEAR.match(text, field.start):
-                yield Span(*year.span(), "DATE_OF_BIRTH", HINTED)
+            if date := self.LABELLED_ONLY.match(text, field.start):
+                yield Span(*date.span(), "DATE_OF_BIRTH", HINTED)
         for match in self.TIME.finditer(text):
             yield Span(*match.span(), "DATE_TIME", POSSIBLE)
 

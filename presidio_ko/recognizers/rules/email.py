@@ -21,7 +21,7 @@ class KoreanEmailRecognizer(RuleRecognizer):
 
     AT = re.compile(
         rf"""[ ]?(?:@|골뱅이|[\[(](?i:at|@|골뱅이|앳)[\])]
-          |(?<=[ ])(?:앳|(?i:at(?=[ ]\w+[ ]dot[ ])))(?=[ ]))
+          |(?<=[ ])(?:앳|(?i:at(?=[ ](?:\w{{1,63}}[ ]dot[ ]|(?:g|han|hot)mail\.))))(?=[ ]))
         (?:{_WRAP}|[ ])?""",
         re.VERBOSE,
     )

@@ -21,6 +21,7 @@ from presidio_ko.recognizers.rules.family import (
 )
 from presidio_ko.spans import Span
 
+_SERVICE = "(?:인스타(?:그램)?|트위터|텔레(?:그램)?|카톡|틱톡|스레드|디스코드)"
 _CODE = re.compile(
     r"""(?![0-9]{4}[-./][0-9]{2}[-./][0-9]{2}(?![0-9-]))(?=[A-Za-z_-]{0,24}[0-9])(?=[\w*-]{3})
     (?![0-9]{1,4}(?:k?g|m[lL]|[GT]B)\b)
@@ -41,8 +42,9 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
         r"@?([A-Za-z0-9_][A-Za-z0-9_*]{1,39}+(?:[.-][A-Za-z0-9_*]{1,30}+){0,3}+)"
         r"(?![@(년월개명자]|://)"
     )
+    SERVICE = re.compile(f"{_SERVICE}[은는 :]{{1,3}}$")
     HANDLE = re.compile(
-        r"(?:인스타(?:그램)?|트위터|텔레(?:그램)?|카톡|틱톡|스레드|디스코드)[^@\n]{0,10}"
+        rf"{_SERVICE}[^@\n]{{0,10}}"
         r"(?<![A-Za-z0-9])@([A-Za-z0-9_](?:[A-Za-z0-9_.]{1,28}[A-Za-z0-9_]))"
     )
     SSH_LOGIN = re.compile(r"(?:password|publickey) for (?:invalid user )?([\w.-]{2,32}+) from ")
@@ -81,7 +83,12 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
             if (login := self.LOGIN.match(text, field.start)) and self._is_login(login, field):
                 yield Span(*login.span(1), "USER_ID", HINTED if login[1].isdigit() else LABELLED)
         for match in self.LOGIN_SHAPE.finditer(text) if parsed.has_digits else ():
-            if "USER_ID" in parsed.hints(*match.span()) or self.ADDRESSED.match(text, match.end()):
+            on_service = self.SERVICE.search(text, max(0, match.start() - 12), match.start())
+            if (
+                on_service
+                or "USER_ID" in parsed.hints(*match.span())
+                or self.ADDRESSED.match(text, match.end())
+            ):
                 yield Span(*match.span(), "USER_ID", HINTED)
         handles = self.HANDLE.finditer(text) if "@" in text else ()
         for match in (*handles, *self.SSH_LOGIN.finditer(text)):

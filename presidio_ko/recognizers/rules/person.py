@@ -13,6 +13,7 @@ from presidio_ko.korean.parsed_text import ParsedText
 from presidio_ko.korean.particles import CASE_PARTICLE, PARTICLE
 from presidio_ko.korean.surnames import HANJA_SURNAMES, ROMANIZED_SURNAMES, SURNAME
 from presidio_ko.korean.titles import CLEAR_TITLE
+from presidio_ko.korean.words import is_ordinary_word
 from presidio_ko.recognizers.rules.family import HINTED, LABELLED, UNMISTAKABLE, RuleRecognizer
 from presidio_ko.spans import Span
 
@@ -75,7 +76,7 @@ class KoreanNameFieldRecognizer(RuleRecognizer):
             yield Span(*match.span(2), "PERSON", LABELLED)
         for voucher in self.VOUCHER.finditer(text):
             name = self.NAME_BEFORE.search(text, max(0, voucher.start() - 10), voucher.start())
-            if name and is_surely_name(name[0].replace(" ", "")):
+            if name and self._is_name_not_role(name[0].replace(" ", "")):
                 yield Span(*name.span(), "PERSON", HINTED)
         for match in self.HALF_MASKED.finditer(text):
             if self._is_masked_name(match):
@@ -84,6 +85,13 @@ class KoreanNameFieldRecognizer(RuleRecognizer):
             if match[2][0] in HANJA_SURNAMES and is_surely_name(match[1]):
                 yield Span(*match.span(1), "PERSON", UNMISTAKABLE)
                 yield Span(*match.span(2), "PERSON", UNMISTAKABLE)
+
+    @staticmethod
+    def _is_name_not_role(word: str) -> bool:
+        """A blank form has the signer's role before the seal: 동의자, 조사원."""
+        return is_surely_name(word) and not (
+            word[-1] in "자인원장주관" and is_ordinary_word(word[:-1])
+        )
 
     def _names_in_field(self, text: str, field: Field) -> Iterator[Span]:
         asks_for_name = field.kind == "PERSON"
