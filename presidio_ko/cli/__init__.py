@@ -17,6 +17,7 @@ from presidio_ko.cli import (
     keys,
     model,
     risk,
+    scan,
     serve,
     vault_commands,
 )
@@ -26,6 +27,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(documents.analyze)
 app.command()(documents.anonymize)
 app.command()(documents.restore)
+app.command()(scan.scan)
 app.command()(evaluate.evaluate)
 app.command()(compare.compare)
 app.command()(risk.risk)

@@ -41,7 +41,7 @@ class Run:
         except (ModelError, BrokenPipeError):
             raise
         except Exception as error:
-            return self.failure(task, _message(error))
+            return self.failure(task, failure_message(error))
         warn = is_personal and not self.restoring
         named_alike = isinstance(task.target, Path) and task.target.stem == Path(task.name).stem
         warning = _NAME_WARNING if named_alike else "Its name holds personal data."
@@ -99,7 +99,8 @@ class Run:
         return atomic_stream(task.target)
 
 
-def _message(error: Exception) -> str:
+def failure_message(error: Exception) -> str:
+    """Why a file failed with `error`, in words that hold nothing of the file."""
     if isinstance(error, PresidioKoError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from presidio_ko._support import limits
 from presidio_ko.errors import InputError
 from presidio_ko.formats.editing import Job
-from presidio_ko.formats.registry import FORMATS, Format, format_of
+from presidio_ko.formats.registry import Format, format_of
+from presidio_ko.formats.surveying import survey
 
 # What is charged for a member on top of its size, so that empty ones cannot be had without end.
 _OVERHEAD_BYTES = 1_000
@@ -58,17 +59,6 @@ def rewrite_member(job: Job, kind: str, number: int, name: str, data: bytes) -> 
 def leave_out(job: Job, cause: str) -> None:
     """Report that a part was not read for `cause`, and that the output will not hold it."""
     job.editor.unread(cause if job.editor.surveys else f"It is left out. {cause}")
-
-
-def survey(job: Job, name: PurePosixPath) -> None:
-    """Read a file whose result nobody needs. One of an unknown type is searched as plain text."""
-    try:
-        known = format_of(name, advice="")
-    except InputError:
-        with suppress(InputError):
-            FORMATS["text"].rewrite(job)
-        raise
-    known.rewrite(job)
 
 
 def survey_object(job: Job, number: int, name: str, data: bytes) -> None:

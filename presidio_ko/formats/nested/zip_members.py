@@ -87,14 +87,14 @@ def _path(entry: zipfile.ZipInfo) -> str:
     """The member's path, less any step that would lead out of the folder it is unpacked in."""
     name = entry.orig_filename
     if not entry.flag_bits & _UTF8_FLAG:
-        name = _unicode_path(entry.extra) or _unflagged(name.encode("cp437"))
+        name = _unicode_path(entry.extra) or unflagged_name(name.encode("cp437"))
     steps = name.replace("\\", "/").replace("\0", "").split("/")
     kept = (step.replace(":", "_") for step in steps if step not in ("", ".", ".."))
     return "/".join(kept) or "_"
 
 
-def _unflagged(name: bytes) -> str:
-    """Korean Windows writes CP949 and macOS writes UTF-8, and neither says so."""
+def unflagged_name(name: bytes) -> str:
+    """`name` as text. Korean Windows writes CP949 and macOS writes UTF-8, and neither says so."""
     with suppress(UnicodeDecodeError):
         return name.decode()
     return name.decode("cp949", "replace")
@@ -119,7 +119,7 @@ def _is_litter(path: str) -> bool:
 def _comments(archive: zipfile.ZipFile) -> Iterator[Reading]:
     for comment in (archive.comment, *(entry.comment for entry in archive.infolist())):
         if comment:
-            yield Reading.of(_unflagged(comment), ("part", "comment"))
+            yield Reading.of(unflagged_name(comment), ("part", "comment"))
 
 
 def _unique(path: PurePosixPath, numberings: defaultdict[str, Numbering]) -> str:

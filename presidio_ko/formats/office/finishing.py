@@ -1,5 +1,7 @@
 """The last step of every office format: write the archive, or survey the parts that it dropped."""
 
+from dataclasses import replace
+
 from presidio_ko.archives.archive import Archive
 from presidio_ko.formats.editing import Job
 from presidio_ko.formats.nested.members import survey_object, with_allowance
@@ -26,6 +28,9 @@ def finish(archive: Archive, job: Job) -> None:
     job = with_allowance(job)
     dropped = [name for name, kind in archive.dropped.items() if kind not in _NOTHING_OF_THEIR_OWN]
     for number, name in enumerate(dropped, 1):
-        survey_object(job, number, name, archive.original(name))
+        data = archive.original(name)
+        # Hancom writes its scripts in UTF-16 with no byte order mark.
+        encoding = "utf-16-le" if name.startswith("Scripts/") and b"\0" in data else None
+        survey_object(replace(job, encoding=encoding), number, name, data)
     for kind in archive.other_losses():
         job.editor.unread(f"A part was not read: {kind}.")

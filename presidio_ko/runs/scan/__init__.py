@@ -1,0 +1,1 @@
+"""`scan`: where on a drive personal data is. It changes no file, and reports no value."""
