@@ -7,13 +7,18 @@ from collections.abc import Collection
 from pathlib import Path
 
 from presidio_ko.korean.folding import fold
-from training.sample import ENTITY_TYPES, Piece, Sample
+from presidio_ko.ner.learning.samples import ENTITY_TYPES, Piece, Sample
 
 _UNLABELLED = ("POSITION", "SENSITIVE_ATTRIBUTE", "USER_ID")
 _MAYBE = {"QUANTITY": ("AGE", "SALARY"), "DATE_TIME": ("DATE_OF_BIRTH",), "TIME": ()}
 # KLUE calls these organizations; to us they are common nouns.
 _COMMON_NOUNS = re.compile("경찰|검찰|정부|법원|군|재판부|해경|소방|여당|야당|.*당국|당|시|도|구청")
-_ANONYMOUS = re.compile(r"[A-Z]|.{1,2} ?모")
+# A place that only says what kind of thing follows is no entity to us: 한국형, 미국 드라마.
+_MODIFIED = re.compile(
+    "[형식산어]| ?(?:영화|드라마|사람|국적|달러|음식|문화|애니|배우|코미디|공포|액션)"
+)
+_MAYBE_MODIFIED = re.compile("[인군계말판]| (?:사회|정부|경제|선수|대표|언론|역사|최[고초대])")
+_ANONYMOUS = re.compile(r".{1,2} ?모")
 
 
 def entity_forms(data: Path, *label_prefixes: str) -> set[str]:
@@ -46,7 +51,9 @@ def _piece(value: str, label: str, after: str, places: Collection[str]) -> Piece
     if _ANONYMOUS.fullmatch(value) or (label != "PERSON" and len(value) == 1):
         return Piece(value, None, ENTITY_TYPES)
     if label != "PERSON" and value in places:
-        if after.startswith(("인", "어", "산", "식", "군", "계", "영화", "말")):
+        if _MODIFIED.match(after):
+            return Piece(value)
+        if _MAYBE_MODIFIED.match(after):
             return Piece(value, None, ENTITY_TYPES)
         return Piece(value, "LOCATION", ("ORGANIZATION",) if label == "ORGANIZATION" else ())
     return Piece(value, label)

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from presidio_ko.korean.folding import fold
-from training.sample import Piece, Sample
+from presidio_ko.ner.learning.samples import Piece, Sample
 
 LABELS = Path(__file__).parent / "text" / "real-lines.tsv"
+# Only the marked words of these lines are judged. The type O marks a word that is no entity.
+PARTIAL_LABELS = LABELS.with_name("partly-labelled-lines.tsv")
 # Everyday talk that names almost nobody; the lines that do are in LABELS.
 _PLAIN_SOURCE = "chatbot"
 _SENTENCE = re.compile(r"\S.*?(?:(?<=[가-힣])[.?!]+(?= )|$)")
@@ -25,23 +27,30 @@ class Position(NamedTuple):
     end: int
 
     def read(self, data: Path) -> str:
-        return _lines(data, self.source)[self.line - 1][self.start : self.end]
+        return read_lines(data, self.source)[self.line - 1][self.start : self.end]
 
 
 @cache
-def _lines(data: Path, source: str) -> list[str]:
+def read_lines(data: Path, source: str) -> list[str]:
     text = (data / "text" / f"{source}.txt").read_text(encoding="utf-8")
     return [fold(line) for line in text.split("\n")]
 
 
+def split(data: Path, source: str) -> tuple[list[str], list[str]]:
+    """The lines to train on, and the last tenth, which the benchmarks measure on."""
+    lines = read_lines(data, source)
+    cut = len(lines) * 9 // 10
+    return lines[:cut], lines[cut:]
+
+
 def sentences(data: Path, source: str) -> Iterator[Position]:
-    for number, line in enumerate(_lines(data, source), 1):
+    for number, line in enumerate(read_lines(data, source), 1):
         for sentence in _SENTENCE.finditer(line):
             yield Position(source, number, *sentence.span())
 
 
-def read_labels() -> dict[Position, str]:
-    with LABELS.open(encoding="utf-8") as file:
+def read_labels(path: Path = LABELS) -> dict[Position, str]:
+    with path.open(encoding="utf-8") as file:
         _, *rows = csv.reader(file, delimiter="\t")
     return {Position(source, *map(int, place)): spans for source, *place, spans in rows}
 
@@ -56,14 +65,15 @@ def read_real_lines(data: Path) -> tuple[list[Sample], list[Sample]]:
     )
 
 
+def read_partly_labelled(data: Path) -> list[Sample]:
+    labels = read_labels(PARTIAL_LABELS)
+    return [_labelled(position.read(data), spans) for position, spans in labels.items()]
+
+
 def read_unlabelled(data: Path, source: str) -> list[str]:
     return [p.read(data) for p in sentences(data, source) if 5 <= p.end - p.start <= 150]
 
 
 def _labelled(text: str, spans: str) -> Sample:
-    pieces, position = [], 0
-    for span in spans.split():
-        start, end, entity = span.split(":")
-        pieces += [Piece(text[position : int(start)]), Piece(text[int(start) : int(end)], entity)]
-        position = int(end)
-    return Sample([*pieces, Piece(text[position:])])
+    marks = (span.split(":") for span in spans.split())
+    return Sample.marked(text, [(int(start), int(end), entity) for start, end, entity in marks])

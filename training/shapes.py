@@ -19,6 +19,9 @@ _SHAPES = {
     "code": ["202#-#####", "@@-202#0#1#-###", "@@@#######", "202#0#1#####", "@##-####"],
 }
 _DOMAINS = ["naver.com", "gmail.com", "daum.net", "hanmail.net", "kakao.com", "example.co.kr"]
+_COUNTRIES = (
+    "한국 한국 미국 미국 일본 중국 영국 프랑스 독일 베트남 태국 호주 캐나다 인도 이탈리아 러시아"
+)
 _DATE_SPELLINGS = [
     *["{y}년 {m}월 {d}일"] * 4,
     *["{yy:02}년 {m}월 {d}일"] * 3,
@@ -30,13 +33,15 @@ _DATE_SPELLINGS = [
     "{yy:02}{m:02}{d:02}",
     "{y}{m:02}{d:02}",
 ]
-SHAPED_KINDS = frozenset([*_SHAPES, "email", "url", "date"])
+SHAPED_KINDS = frozenset([*_SHAPES, "email", "url", "date", "origin"])
 
 
 def shaped_value(kind: str, handle: str, random: Random) -> str:
     """A value of one of `SHAPED_KINDS`; `handle` is a login id to build addresses from."""
     if kind == "date":
         return birth_date(random)
+    if kind == "origin":
+        return random.choice(_COUNTRIES.split())
     if kind == "email":
         return f"{handle}@{random.choice(_DOMAINS)}"
     if kind == "url":

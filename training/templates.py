@@ -8,11 +8,23 @@ from pathlib import Path
 from random import Random
 
 from presidio_ko.korean.folding import fold
-from training.sample import ENTITY_OF_KIND, Piece, Sample
+from presidio_ko.ner.learning.samples import Piece, Sample
 from training.shapes import SHAPED_KINDS, shaped_value
 from training.values import Values
 
 TEXT = Path(__file__).parent / "text"
+ENTITY_OF_KIND = {
+    **dict.fromkeys(["name", "given", "surname", "nick", "foreign", "roman", "hanja"], "PERSON"),
+    **dict.fromkeys(["address", "abroad", "place", "shop"], "LOCATION"),
+    **dict.fromkeys(["company", "agency", "team", "school", "club", "unit"], "ORGANIZATION"),
+    **dict.fromkeys(["userid", "login"], "USER_ID"),
+    "position": "POSITION",
+    "birth": "DATE_OF_BIRTH",
+    "age": "AGE",
+    "salary": "SALARY",
+    "sensitive": "SENSITIVE_ATTRIBUTE",
+    "secret": "SECRET",
+}
 _SLOT = re.compile(r"\{([a-z]+)(?::([^{}\n]+))?\}")
 _HELD_OUT_ONE_IN = 30
 _KEEP_WRITTEN_VALUE = 0.3
@@ -40,7 +52,7 @@ def written_values(templates: Iterable[str]) -> dict[str, list[str]]:
     values = defaultdict(list)
     for template in templates:
         for kind, value in _SLOT.findall(template):
-            if value:
+            if value and not (kind == "name" and " " in value):
                 values[kind].append(value)
     return values
 
@@ -69,7 +81,7 @@ def _choose(slots: list[tuple[str, str]], values: Values, random: Random) -> dic
         if value in chosen or kind in SHAPED_KINDS:
             continue
         full = next((name for k, name in slots if k == "name" and value in name), None)
-        if kind == "given" and full:
+        if kind == "given" and full and " " not in full:
             chosen[value] = value if chosen[full] == full else chosen[full][-2:]
         elif kind == "surname" and full:
             chosen[value] = value if chosen[full] == full else chosen[full][0]

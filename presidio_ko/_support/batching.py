@@ -11,21 +11,25 @@ _MAX_ITEMS = 500
 
 
 def batches(
-    items: Iterable[T], characters: Callable[[T], int], most: int = _MAX_ITEMS
+    items: Iterable[T],
+    characters: Callable[[T], int],
+    most: int = _MAX_ITEMS,
+    enough: int = _MAX_CHARACTERS,
 ) -> Iterator[list[T]]:
     """Yield `items` in order, as lists. No item is read before its batch is asked for.
 
     Args:
         items: What to cut.
-        characters: Gives the length of an item's text. A batch ends once it holds enough text.
+        characters: Gives the length of an item's text.
         most: The largest number of items in a batch.
+        enough: A batch ends once it holds this many characters.
     """
     batch: list[T] = []
     size = 0
     for item in items:
         batch.append(item)
         size += characters(item)
-        if size >= _MAX_CHARACTERS or len(batch) >= most:
+        if size >= enough or len(batch) >= most:
             yield batch
             batch, size = [], 0
     if batch:

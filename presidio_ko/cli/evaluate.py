@@ -9,8 +9,7 @@ import typer
 
 from presidio_ko.cli import options
 from presidio_ko.entities import resolve_entities
-from presidio_ko.errors import InputError
-from presidio_ko.evaluation.gold import read_gold
+from presidio_ko.evaluation.gold import read_labelled
 from presidio_ko.evaluation.scoring import Counts, Report, score
 
 
@@ -29,9 +28,7 @@ def evaluate(
     """Score detection against labelled text, with every entity type on."""
     from presidio_ko.deidentifier import Deidentifier
 
-    documents = read_gold(gold)
-    if any(document.spans is None for document in documents):
-        raise InputError(f"Every line of {gold} needs 'spans'; give [] for a text without any.")
+    documents = read_labelled(gold)
     detector = Deidentifier(
         model=options.given_or_set(model, "MODEL"), entities="all", threads=threads
     )

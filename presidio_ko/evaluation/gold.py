@@ -43,6 +43,14 @@ def read_gold(path: Path) -> list[LabelledText]:
     return list((by_line | _as_labelled(by_line, path)).values())
 
 
+def read_labelled(path: Path) -> list[LabelledText]:
+    """As `read_gold`, for a command that needs every line's spans."""
+    documents = read_gold(path)
+    if any(document.spans is None for document in documents):
+        raise InputError(f"Every line of {path} needs 'spans'; give [] for a text without any.")
+    return documents
+
+
 def _parsed(line: str) -> object:
     try:
         return json.loads(line.rstrip("\n"))

@@ -10,6 +10,7 @@ from presidio_ko.formats.columns import AUTHOR, Scan
 from presidio_ko.formats.editing import Piece
 from presidio_ko.korean.folding import Folded, fold
 from presidio_ko.korean.words import is_mention
+from presidio_ko.recognizers.name_spreading import is_strong_evidence
 from presidio_ko.spans import Span, settle
 
 _SCORE = 0.6
@@ -36,6 +37,8 @@ class KnownValues:
         for piece, spans in zip(pieces, findings, strict=True):
             for span in spans:
                 value = piece.text[span.start : span.end]
+                if not is_strong_evidence(value, span.score):
+                    continue
                 # A document's author is as often "user" or 관리자 as a person.
                 if piece.column is not AUTHOR or shapes.looks_like_a_name(value):
                     self.add(value, span.entity_type)

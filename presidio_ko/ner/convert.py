@@ -10,9 +10,16 @@ from typing import Any
 
 from presidio_ko._support.extras import require_extra
 from presidio_ko.errors import ConfigurationError, ModelError
-from presidio_ko.ner.model_files import NETWORK_NAMES, OUR_SECTION, longest_window, sha256
-from presidio_ko.ner.network import Network
+from presidio_ko.ner.model_files import (
+    NETWORK_NAMES,
+    OUR_SECTION,
+    longest_window,
+    read_model_files,
+    require_new_folder,
+    sha256,
+)
 from presidio_ko.ner.tagger import Tagger
+from presidio_ko.ner.transformer_reader import TransformerReader
 
 _PROBE_TEXTS = (
     "마케팅팀 한지우 대리가 내일 부산 해운대구 지사로 출장을 갑니다.",
@@ -42,8 +49,7 @@ def convert_model(
 ) -> Conversion:
     """Write `target`, which must be new or empty, only once the result has loaded and run."""
     require_extra("convert", "optimum", "transformers", "torch", "onnx", "onnx_ir")
-    if target.exists() and (target.is_file() or any(target.iterdir())):
-        raise ConfigurationError(f"{target} already exists; name a new or empty folder.")
+    require_new_folder(target)
     model, tokenizer = _load(source)
     config = model.config.to_dict()
     longest = longest_window(config)
@@ -62,7 +68,7 @@ def convert_model(
         (folder / "config.json").write_text(json.dumps(config, indent=2) + "\n", encoding="utf-8")
         entities = tuple(sorted(Tagger(folder).entities))
         windows = tokenizer(list(texts), truncation=True, max_length=window)["input_ids"]
-        report = Conversion(*_compare(model, network, windows), network.stat().st_size, entities)
+        report = Conversion(*_compare(model, folder, windows), network.stat().st_size, entities)
         shutil.copytree(folder, target, dirs_exist_ok=True)
     return report
 
@@ -103,12 +109,12 @@ def _export(model: Any, scratch: Path, target: Path) -> None:
     )
 
 
-def _compare(model: Any, network: Path, windows: list[list[int]]) -> tuple[int, float, float]:
+def _compare(model: Any, folder: Path, windows: list[list[int]]) -> tuple[int, float, float]:
     import torch
 
     with torch.no_grad():
         original = torch.cat([model(torch.tensor([ids])).logits[0] for ids in windows]).softmax(-1)
-    logits = Network(network, model.config.num_labels).run(windows, threads=1)
+    logits = TransformerReader(read_model_files(folder)).run(windows, threads=1)
     ours = torch.cat([torch.tensor(rows) for rows in logits]).softmax(-1)
     same_tag = (original.argmax(-1) == ours.argmax(-1)).float().mean()
     return len(ours), float(same_tag), float((original - ours).abs().max())

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from presidio_ko.errors import ModelError
+from presidio_ko.errors import ConfigurationError, ModelError
 
 BUNDLED = Path(__file__).parent / "bundled"
 NETWORK_NAMES = ("model.int8.onnx", "model.onnx", "onnx/model.onnx")
+LEXICON, TOKENIZER = "lexicon.json", "tokenizer.json"
 # The section of config.json in which `model convert` records windows and checksums.
 OUR_SECTION = "presidio_ko"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
@@ -23,10 +24,13 @@ ModelSource = str | os.PathLike[str] | None
 @dataclass(frozen=True)
 class ModelFiles:
     network: Path
-    tokenizer: Path
+    # A character network's lexicon, or a transformer's tokenizer.
+    vocabulary: Path
     tags: tuple[str, ...]
     window: int
     overlap: int
+    # The version of the MeCab dictionary that a character network needs. None for a transformer.
+    dictionary: str | None
     # Changes whenever the weights do.
     version: str
 
@@ -46,7 +50,7 @@ def locate_model(model: ModelSource) -> Path:
 def _download(hub_id: str) -> Path:
     from huggingface_hub import snapshot_download
 
-    wanted = ["config.json", "tokenizer.json"]
+    wanted = ["config.json", LEXICON, TOKENIZER]
     try:
         # One network is enough, and the later ones are four times the size.
         for name in NETWORK_NAMES:
@@ -55,17 +59,18 @@ def _download(hub_id: str) -> Path:
                 break
     except Exception as error:
         raise ModelError(
-            f"'{hub_id}' is no folder, and the hub did not serve it ({type(error).__name__})."
+            f"'{hub_id}' was read in two ways: there is no folder at {Path(hub_id).absolute()}, "
+            f"and huggingface.co did not serve a model of that name ({type(error).__name__})."
         ) from error
     return folder
 
 
 def read_model_files(folder: Path) -> ModelFiles:
     network = next((folder / name for name in NETWORK_NAMES if (folder / name).is_file()), None)
-    tokenizer = folder / "tokenizer.json"
-    if network is None or not tokenizer.is_file():
+    vocabulary = folder / (LEXICON if (folder / LEXICON).is_file() else TOKENIZER)
+    if network is None or not vocabulary.is_file():
         raise ModelError(
-            f"{folder} lacks model.int8.onnx or tokenizer.json. "
+            f"{folder} lacks model.int8.onnx, or has neither {LEXICON} nor {TOKENIZER}. "
             "For a transformers checkpoint, run: presidio-ko model convert SOURCE DIR"
         )
     try:
@@ -78,17 +83,24 @@ def read_model_files(folder: Path) -> ModelFiles:
         raise ModelError(f"{folder / 'config.json'} is missing or gives no id2label.") from error
     if not 0 <= overlap <= window // 2:
         raise ModelError(f"The overlap in {folder / 'config.json'} is over half the window.")
-    digests = {path.name: sha256(path) for path in (network, tokenizer)}
+    digests = {path.name: sha256(path) for path in (network, vocabulary)}
     for name, expected in ours.get("sha256", {}).items():
         if digests.get(name) != expected:
             raise ModelError(f"{folder / name} is damaged: its checksum is not config.json's.")
-    return ModelFiles(network, tokenizer, tags, window, overlap, digests[network.name][:12])
+    version = digests[network.name][:12]
+    return ModelFiles(network, vocabulary, tags, window, overlap, ours.get("dictionary"), version)
 
 
 def longest_window(config: dict[str, Any]) -> int:
     # RoBERTa and its kin number positions from 2; such a table has 514 rows for 512 tokens.
     positions = int(config.get("max_position_embeddings", _LONGEST_WINDOW))
     return min(_LONGEST_WINDOW, positions if positions % 8 == 0 else positions - 2)
+
+
+def require_new_folder(target: Path) -> None:
+    """A model is written only where it can replace nothing."""
+    if target.exists() and (target.is_file() or any(target.iterdir())):
+        raise ConfigurationError(f"{target} already exists; name a new or empty folder.")
 
 
 def sha256(path: Path) -> str:

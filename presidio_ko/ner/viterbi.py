@@ -10,6 +10,8 @@ from presidio_ko.errors import ModelError
 
 # BILOU is BIOES by other letters.
 _PARTS = {"B": "B", "I": "I", "E": "E", "S": "S", "L": "E", "U": "S"}
+# A token whose logit of O leads by this much is in no span, so no search goes across it.
+_SURELY_OUTSIDE = 7.0
 
 
 class TokenSpan(NamedTuple):
@@ -64,10 +66,24 @@ class Decoder:
             yield TokenSpan(run[0][0], run[-1][0], run[0][1], sum(r[2] for r in run) / len(run))
 
     def _best_path(self, logits: NDArray[np.float32]) -> NDArray[np.intp]:
+        """The best tag of each token, searched anew only where those tags do not fit together."""
         path: NDArray[np.intp] = logits.argmax(axis=1)
-        well_formed = self._may_start[path[0]] and self._may_stop[path[-1]]
-        if well_formed and self._allowed[path[:-1], path[1:]].all():
+        if self._outside[path].all():
             return path
+        broken = np.append(~self._allowed[path[:-1], path[1:]], ~self._may_stop[path[-1]])
+        broken[0] |= ~self._may_start[path[0]]
+        if broken.any():
+            outside = logits[:, self._outside].max(axis=1, initial=-np.inf)
+            lead = outside - logits[:, ~self._outside].max(axis=1)
+            edges = np.concatenate([[-1], np.flatnonzero(lead > _SURELY_OUTSIDE), [len(path)]])
+            # A break lies between a token and the next, so after the last edge up to that token.
+            for edge in np.unique(edges.searchsorted(np.flatnonzero(broken), side="right")):
+                start, end = edges[edge - 1] + 1, edges[edge]
+                path[start:end] = self._searched(logits[start:end])
+        return path
+
+    def _searched(self, logits: NDArray[np.float32]) -> NDArray[np.intp]:
+        path = np.zeros(len(logits), np.intp)
         logits = logits - logits.max(axis=1, keepdims=True)
         best = np.where(self._may_start, logits[0], -np.inf)
         came_from = np.zeros(logits.shape, np.intp)

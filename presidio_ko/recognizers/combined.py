@@ -61,7 +61,11 @@ class KoreanPiiRecognizer(FoldingRecognizer):
             ruled = [
                 span for span in self._rules.candidates(parsed) if span.entity_type in entities
             ]
-            spans = [*ruled, *reconciled(guesses, ruled, parsed)]
-            spans = [s for s in spans if text[max(0, s.start - 1) : s.end + 1] not in _OUR_MARKS]
-            found.append([*spans, *other_mentions(text, spans)])
+            fitted = _without_our_marks(reconciled(guesses, ruled, parsed), text)
+            ruled = _without_our_marks(ruled, text)
+            found.append([*ruled, *fitted, *other_mentions(text, ruled, fitted)])
         return found
+
+
+def _without_our_marks(spans: Iterable[Span], text: str) -> list[Span]:
+    return [s for s in spans if text[max(0, s.start - 1) : s.end + 1] not in _OUR_MARKS]

@@ -14,7 +14,7 @@ from presidio_ko.spans import Span
 
 _LATIN_RUN = re.compile("[A-Za-z]{2,}")
 _LONGEST_WORD = 40
-_LATIN_THEN_HANGUL = re.compile("([ -~]+)[가-힣]{1,2}")
+_LATIN_AMID_HANGUL = re.compile("[가-힣]?([ -~]+)[가-힣]{0,2}")
 _PUNCTUATION = " \t\r\n.,:;!?/|\"'‘’“”·"
 
 
@@ -65,7 +65,7 @@ class KoreanModelRecognizer(FoldingRecognizer):
                 yield _whole_words(span._replace(start=start, end=start + len(value)), text)
 
     def _least_score(self, value: str, entity: str) -> float:
-        if entity in ("PERSON", "ORGANIZATION") and is_ordinary_word(value):
+        if entity == "PERSON" and is_ordinary_word(value):
             return self.LEAST_SCORE_OF_ORDINARY_WORD
         return self.LEAST_SCORE_OF.get(entity, self.LEAST_SCORE)
 
@@ -74,7 +74,7 @@ def _bare_value(value: str, entity: str) -> str:
     """Without the punctuation, half a bracket or particle that a model's span can take along."""
     if not any(map(str.isalpha if entity == "PERSON" else str.isalnum, value)):
         return ""
-    if entity in ("USER_ID", "SECRET") and (latin := _LATIN_THEN_HANGUL.fullmatch(value)):
+    if entity in ("USER_ID", "SECRET") and (latin := _LATIN_AMID_HANGUL.fullmatch(value)):
         value = latin[1]
     if entity == "SECRET":
         return value.strip()

@@ -1,23 +1,29 @@
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
 pytest.importorskip("optimum", reason="needs the 'convert' extra")
 
 import transformers
 from huggingface_hub import hf_hub_download
+from tokenizers.implementations import BertWordPieceTokenizer
 from typer.testing import CliRunner
 
 from presidio_ko import ConfigurationError, Deidentifier, DetectionError
 from presidio_ko.cli import app
 from presidio_ko.ner.convert import convert_model
-from presidio_ko.ner.model_files import BUNDLED
 
 
 def tiny_checkpoint(folder, architecture, head=transformers.AutoModelForTokenClassification):
-    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_file=str(BUNDLED / "tokenizer.json"))
+    tokens = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *"날씨가좋다.",
+        *(f"##{c}" for c in "씨가다"),
+    ]
+    pieces = BertWordPieceTokenizer({token: i for i, token in enumerate(tokens)}, lowercase=False)
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=pieces)
     config = transformers.AutoConfig.for_model(
         architecture,
         vocab_size=len(tokenizer),
@@ -66,12 +72,3 @@ def test_converts_a_hub_model(tmp_path):
     assert (tmp_path / "model.int8.onnx").stat().st_size < 120e6
     masked = Deidentifier(model=tmp_path).anonymize("Yesterday Laura Bennett flew to Lisbon.")
     assert masked.text == "Yesterday <PERSON> flew to <LOCATION>."
-
-
-def test_the_bundled_model_becomes_a_checkpoint_and_itself_again(tmp_path):
-    command = [sys.executable, "-m", "training.dequantize", BUNDLED, tmp_path / "checkpoint"]
-    subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
-    convert_model(str(tmp_path / "checkpoint"), tmp_path / "model")
-    text = "어제 박서준 씨가 목포에서 전화했습니다."
-    expected = "어제 <PERSON> 씨가 <LOCATION>에서 전화했습니다."
-    assert Deidentifier(model=tmp_path / "model").anonymize(text).text == expected

@@ -108,3 +108,13 @@ def test_a_mistyped_folder_is_not_looked_for_on_the_hub(tmp_path, monkeypatch):
     (tmp_path / "models").mkdir()
     with pytest.raises(DetectionError, match="no model folder"):
         create_analyzer(model="models/veil")
+
+
+def test_a_name_that_is_neither_folder_nor_hub_model_is_explained_both_ways(tmp_path, monkeypatch):
+    def unreachable(*_, **__):
+        raise ConnectionError
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", unreachable)
+    with pytest.raises(DetectionError, match=r"no folder at .*models/veil, and huggingface\.co"):
+        create_analyzer(model="models/veil")

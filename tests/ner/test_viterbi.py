@@ -63,3 +63,17 @@ def test_windows_keep_each_position_once_and_away_from_edges(length, size):
     assert all(0 <= w.start < w.end <= length and w.end - w.start <= size for w in windows)
     for a, b in pairwise(windows):
         assert min(a.end - a.keep_end, b.keep_start - b.start) >= overlap // 2
+
+
+@given(st.integers(0, 10_000))
+def test_a_long_text_is_decoded_as_its_parts_are(seed):
+    random, decoder = np.random.default_rng(seed), Decoder(BIOES)
+    parts = [random.normal(size=(4, 5)).astype(np.float32) for _ in range(3)]
+    outside = np.array([[20, 0, 0, 0, 0]], np.float32)
+    whole = np.concatenate([parts[0], outside, parts[1], outside, parts[2]])
+    expected = [
+        (span.first + 5 * number, span.last + 5 * number)
+        for number, part in enumerate(parts)
+        for span in decoder.decode(part)
+    ]
+    assert [span[:2] for span in decoder.decode(whole)] == expected

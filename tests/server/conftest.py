@@ -117,7 +117,7 @@ def break_model(monkeypatch):
     def fail(*_):
         raise RuntimeError("cannot read 김하늘")
 
-    return lambda: monkeypatch.setattr(Network, "_logits", fail)
+    return lambda: monkeypatch.setattr(Network, "run", fail)
 
 
 @pytest.fixture

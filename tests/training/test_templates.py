@@ -2,9 +2,8 @@
 
 import re
 
-from training.sample import ENTITY_OF_KIND
 from training.shapes import SHAPED_KINDS
-from training.templates import read_templates
+from training.templates import ENTITY_OF_KIND, read_templates
 
 TRAINED = [template for part in read_templates() for template in part]
 HELD_OUT = [template for part in read_templates(held_out=True) for template in part]

@@ -1,0 +1,1 @@
+"""Train the character network. Everything here needs the `train` extra."""
