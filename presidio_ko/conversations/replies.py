@@ -35,7 +35,7 @@ def with_strings_replaced(reply: Any, replace: Callable[[str], str], depth: int 
     if isinstance(reply, list | tuple):
         items = [replaced(item) for item in reply]
         return items if isinstance(reply, list) else tuple(items)
-    if dataclasses.is_dataclass(reply):
+    if dataclasses.is_dataclass(reply) and not isinstance(reply, type):
         given = (field.name for field in dataclasses.fields(reply) if field.init)
         return dataclasses.replace(
             reply, **{name: replaced(getattr(reply, name)) for name in given}

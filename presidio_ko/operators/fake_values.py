@@ -46,7 +46,7 @@ def _name(faker: "Faker", value: str) -> str:
         given = faker.random.sample(HANJA_SYLLABLES[likely_sex(joined[1:])], 2)
         return "".join([choose(HANJA_SURNAMES), *given])
     sex = _sex_of(parts_of(joined).given)
-    return faker.last_name() + choose(GIVEN_NAMES[sex])
+    return f"{faker.last_name()}{choose(GIVEN_NAMES[sex])}"
 
 
 def _sex_of(given: str) -> Sex:

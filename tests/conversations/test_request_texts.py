@@ -121,6 +121,21 @@ def test_long_ids_of_a_provider_stay(chat):
     assert chat.anonymize(items) == items
 
 
+@pytest.mark.parametrize(
+    "result",
+    [
+        lambda born: {"columns": ["생년월일", "수량"], "data": [[born, 3]]},
+        lambda born: {"생년월일": {"0": born}},
+        lambda born: {"body": json.dumps({"birth_date": born}, ensure_ascii=False)},
+    ],
+)
+def test_a_tool_result_in_any_json_layout(chat, result):
+    request = [{"role": "tool", "content": json.dumps(result("850312"))}]
+    for _ in range(2):  # the second time from the cache
+        [safe] = chat.anonymize(request)
+        assert json.loads(safe["content"]) == result("[생년월일1]")
+
+
 def test_unsigned_thinking_is_read(chat):
     block = {"type": "thinking", "thinking": PHONE, "signature": ""}
     assert chat.anonymize([{"role": "assistant", "content": [block]}])[0]["content"][0]["thinking"] == HIDDEN  # fmt: skip

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 
 import anthropic
 import httpx
@@ -161,6 +162,12 @@ def test_a_client_that_disconnects_cancels_the_call(gateway, provider, has_begun
         while has_begun and "안녕".encode() not in received:  # it is passed on as it comes
             received += connection.recv(4096)
     assert closed.wait(60)
+
+
+def test_a_reply_may_take_longer_than_a_body_may(client, provider, monkeypatch):
+    monkeypatch.setattr("presidio_ko.server.gate.BODY_SECONDS", 1)
+    provider.answer = lambda handler: time.sleep(1.2) or handler.send_json({"text": "[전화번호1]"})
+    assert client.post("/v1/chat/completions", json=CHAT).json() == {"text": PHONE}
 
 
 def test_unresolved_stand_ins_are_counted(client, provider):
