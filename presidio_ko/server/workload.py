@@ -23,9 +23,16 @@ class Workload:
         self._long_places = asyncio.Semaphore(threads // 2)
 
     @asynccontextmanager
+    async def place(self, request: Request) -> AsyncIterator[None]:
+        """Wait until a thread is free for a request of this size."""
+        is_long = len(await request.body()) > LONG_BODY_BYTES
+        async with self._long_places if is_long else nullcontext(), self._places:
+            yield
+
+    @asynccontextmanager
     async def turn(self, request: Request) -> AsyncIterator[None]:
         """Wait for a place. If the caller disconnects, detection stops at its next step."""
-        is_long = len(await request.body()) > LONG_BODY_BYTES
+        await request.body()  # after it, all that can arrive is the disconnection
         disconnection = asyncio.create_task(_disconnection(request))
 
         def stop_if_abandoned(*_: object) -> None:
@@ -33,7 +40,7 @@ class Workload:
                 raise HTTPException(_ABANDONED, "The caller has disconnected.")
 
         try:
-            async with self._long_places if is_long else nullcontext(), self._places:
+            async with self.place(request):
                 stop_if_abandoned()
                 with watched_by(stop_if_abandoned):  # a worker thread gets a copy of this context
                     yield

@@ -64,6 +64,10 @@ class AuditLog:
             _MOVE_HEAD, {"audit_count": count + 1, "audit_state": self._states.sign(mac)}
         )
 
+    def length(self, connection: Connection) -> int:
+        """How many records have been added."""
+        return int(connection.execute(_HEAD).one().audit_count)
+
     def position(self, connection: Connection) -> str:
         """A text that names the newest record, and with it all that the vault holds now."""
         sequence, mac = connection.execute(_NEWEST).one()

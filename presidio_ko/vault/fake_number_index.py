@@ -10,10 +10,10 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
+from presidio_ko.vault.bulk_rows import by_key, rows_with_keys
 from presidio_ko.vault.database import Database
 from presidio_ko.vault.fake_numbers import number_of
 from presidio_ko.vault.keyring import Tenant
-from presidio_ko.vault.lookups import by_key, rows_with_keys
 from presidio_ko.vault.schema import aliases
 from presidio_ko.vault.tokens import ANCHOR_LENGTH
 

@@ -62,7 +62,12 @@ class SqliteFile:
     def engine(self, wait_seconds: int) -> Engine:
         """An engine whose connections wait so long for another process's lock."""
         engine = create_engine(
-            self.url, hide_parameters=True, max_overflow=-1, connect_args={"timeout": wait_seconds}
+            self.url,
+            hide_parameters=True,
+            max_overflow=-1,
+            # A write empties the page caches of all other connections, so keep using the same one.
+            pool_use_lifo=True,
+            connect_args={"timeout": wait_seconds},
         )
         event.listen(engine, "connect", lambda connection, _: _prepare(connection, wait_seconds))
         return engine

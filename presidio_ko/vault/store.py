@@ -7,10 +7,10 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 
 from presidio_ko.vault.audit_log import count_by_entity
+from presidio_ko.vault.bulk_rows import Query, by_key, insert_many, rows_with_keys
 from presidio_ko.vault.errors import VaultError
 from presidio_ko.vault.fake_number_index import index_rows, issued_numbers
 from presidio_ko.vault.keyring import NO_TENANT, Keyring
-from presidio_ko.vault.lookups import Query, by_key, rows_with_keys
 from presidio_ko.vault.schema import aliases, originals
 from presidio_ko.vault.tokens import TOKEN_PREFIX, Original, TokenRequest, anchor_of
 
@@ -24,7 +24,7 @@ _PAGE_OF_ORIGINALS = (
     .order_by(originals.c.token)
     .limit(10_000)
 )
-_ADD_ORIGINALS, _ADD_ALIASES = originals.insert(), aliases.insert()
+_ADD_ALIASES = aliases.insert()
 
 # A token, and the kind of alias that is wanted for it, if any.
 _Wanted = tuple[str, str | None]
@@ -47,10 +47,14 @@ class TokenStore:
             wanted.setdefault((request.token, request.kind), request)
         # Most values have been seen before, and reading them need not wait for any writer.
         with self._database.reading() as connection:
+            records = self._keyring.audit.length(connection)
             issued = self._issued(connection, wanted)
         if missing := {key: request for key, request in wanted.items() if key not in issued}:
             with self._database.writing() as connection:
-                issued |= self._add(connection, missing)
+                # Whoever stores an original adds a record. With no new one, our look-up stands.
+                is_current = self._keyring.audit.length(connection) == records
+                absent = {token for token, kind in missing if kind is None and is_current}
+                issued |= self._add(connection, missing, absent)
         return [issued[request.token, request.kind] for request in requests]
 
     def originals(self, tokens: Collection[str]) -> dict[str, Original | None]:
@@ -135,12 +139,12 @@ class TokenStore:
         return issued
 
     def _add(
-        self, connection: Connection, missing: Mapping[_Wanted, TokenRequest]
+        self, connection: Connection, missing: Mapping[_Wanted, TokenRequest], absent: set[str]
     ) -> dict[_Wanted, str]:
         row = self._keyring.find(connection, self._tenant.name)
         if row is None or row.id != self._tenant.id:
             raise VaultError("The tenant was erased while this call was running.")
-        self._add_originals(connection, missing.values())
+        self._add_originals(connection, missing.values(), absent)
         # Another writer may have drawn some of the aliases since we looked.
         aliased = {key: request for key, request in missing.items() if request.kind}
         issued = self._issued(connection, aliased)
@@ -149,19 +153,19 @@ class TokenStore:
         )
         return {key: issued.get(key) or TOKEN_PREFIX + key[0] for key in missing}
 
-    def _add_originals(self, connection: Connection, requests: Iterable[TokenRequest]) -> None:
+    def _add_originals(
+        self, connection: Connection, requests: Iterable[TokenRequest], absent: set[str]
+    ) -> None:
+        """Store the originals that have no row yet. The tokens in `absent` surely have none."""
         new: dict[str, Original] = {}
         for request in requests:
             new.setdefault(request.token, request.original)
-        for (token,) in self._rows(connection, _TOKENS, list(new)):
+        for (token,) in self._rows(connection, _TOKENS, new.keys() - absent):
             del new[token]
         if new:
             tenant_id, seal = self._tenant.id, self.keys.seal_original
-            rows = [
-                {"tenant_id": tenant_id, "token": token, "sealed": seal(token, new[token])}
-                for token in sorted(new)
-            ]
-            connection.execute(_ADD_ORIGINALS, rows)
+            rows = [(tenant_id, token, seal(token, new[token])) for token in sorted(new)]
+            insert_many(connection, originals, rows)
             self._record(connection, "store", (each.entity_type for each in new.values()))
 
     def _add_aliases(

@@ -1,9 +1,9 @@
-"""Fetching one tenant's rows for many keys at once."""
+"""Reading and writing many rows at once."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Column, Connection, Select, bindparam, select
+from sqlalchemy import Column, Connection, Select, Table, bindparam, select
 
 _KEYS_PER_QUERY = 500
 
@@ -25,3 +25,10 @@ def rows_with_keys(
     for start in range(0, len(ordered), _KEYS_PER_QUERY):
         chunk = ordered[start : start + _KEYS_PER_QUERY]
         yield from connection.execute(query, {"tenant": tenant_id, "keys": chunk}).all()
+
+
+def insert_many(connection: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:
+    """Insert rows of all the table's columns. SQLAlchemy's own way costs more than the insert."""
+    mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
+    names, marks = ", ".join(table.columns.keys()), ", ".join([mark] * len(table.columns))
+    connection.exec_driver_sql(f"INSERT INTO {table.name} ({names}) VALUES ({marks})", rows)
