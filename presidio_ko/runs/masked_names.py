@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from presidio_ko.deidentifier import Deidentifier
 
 _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,7}$")
-# With nothing around it, "sample1" cannot be told from a login, and a failed file needs its name.
+# A stem such as "sample1" looks like a login. It is left, so that a failed file can be found.
 _COMMON_STEM = re.compile(r"[a-z]+\d{0,2}")
 _WORD = re.compile("[가-힣]+")
 
@@ -27,7 +27,7 @@ def masked_name(deid: "Deidentifier", name: str) -> tuple[str, bool]:
         if not _COMMON_STEM.fullmatch(text, span.start, span.end)
     ]
     if "PERSON" in deid.entities:
-        # A file's name is no sentence, so the model has little to go by.
+        # The model finds few names in a file's name, which is no sentence, so shapes count too.
         spans += [
             Span(*word.span(), "PERSON", 0.5)
             for word in _WORD.finditer(text)

@@ -109,7 +109,7 @@ class TenantKeys:
         signer = self._signers.get((purpose, entity_type))
         if signer is None:
             signer = Signer(self._key, f"{purpose}/{entity_type}")
-            if entity_type in ENTITIES:  # a REST caller can invent types without end
+            if entity_type in ENTITIES:  # others are not kept: a REST caller can invent any number
                 self._signers[purpose, entity_type] = signer
         return signer.sign(to_bytes(canonical(entity_type, value)))
 

@@ -147,7 +147,7 @@ class Vault:
         self.close()
 
     def __deepcopy__(self, _memo: object) -> Self:
-        return self  # so that operator configurations can be copied
+        return self  # a copied operator configuration shares its vault
 
     def __getstate__(self) -> dict[str, Any]:
         address = Address.of(self._keyring) if "_keyring" in vars(self) else self._address

@@ -50,8 +50,12 @@ def reporting(request: Request, work: Callable[[Report], Event]) -> StreamingRes
         if not left.is_set():
             send(None)
 
+    async def run_in_turn() -> None:
+        async with request.app.state.workload.place(request):
+            await to_thread.run_sync(run)
+
     async def stream() -> AsyncIterator[str]:
-        task = asyncio.create_task(to_thread.run_sync(run))
+        task = asyncio.create_task(run_in_turn())
         _running.add(task)
         task.add_done_callback(_running.discard)
         try:
