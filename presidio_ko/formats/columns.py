@@ -65,6 +65,8 @@ class Column:
     scan: Scan = Scan.TEXT
     #: The type was inferred from other fields, so a rule that knows the value has the last word.
     inferred: bool = False
+    #: Its cells are measurements or categories, so the same text elsewhere is no trace of them.
+    common: bool = False
     #: The header or key as it is written, for the account of a table.
     name: str = field(default="", repr=False)
 
@@ -135,9 +137,13 @@ class Columns:
         if entry := next(filter(None, entries), None):
             if entry.keep:
                 return KEPT
+            is_typed = bool(entry.entity_type or entity or is_own_number(name))
             entity = entry.entity_type or entity or "GENERIC_ID"
             rule = entry.rule or self.policy.rule_for(entity)
-            return Column(label, entity, bound=True, rule=rule, search_token=rule.search_token)
+            common = rule.reads_every_cell and not is_typed
+            return Column(
+                label, entity, bound=True, rule=rule, search_token=rule.search_token, common=common
+            )
         if entity is None or entity not in self._entities:
             return Column(label, impersonal=kind == NOT_PERSONAL and not self._finds_figures)
         doubtful = kind == ROLE or label.lower() == "name"

@@ -5,7 +5,8 @@ from collections.abc import Set
 
 from presidio_ko._support.batching import batches
 from presidio_ko.errors import InputError
-from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX
+from presidio_ko.formats.column_anonymizer import ColumnAnonymizer
+from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Column
 from presidio_ko.formats.delimited_rows import DelimitedRow, read_delimited
 from presidio_ko.formats.editing import Editor, Job, Place, edited, search_tokens
 from presidio_ko.formats.embedded import edit_pieces
@@ -15,6 +16,8 @@ from presidio_ko.formats.text_streams import text_streams
 
 # A sign before nothing but a number, such as +82 10-****-5678, can call no function.
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d\s().*-]*$))")
+_MAY_BEGIN_A_FORMULA = re.compile(r"\0[\s=@+-]")
+_UNNAMED = Column()
 
 
 def rewrite_delimited(job: Job) -> None:
@@ -27,6 +30,9 @@ def rewrite_delimited(job: Job) -> None:
                 write(line)
             return
         for batch in batches(table, lambda each: len(each.row.raw)):
+            if (text := writer.by_columns(batch)) is not None:
+                write(text)
+                continue
             pieces = [each.piece(at, _place(each.row, at)) for each in batch for at in each.cells]
             edits = edit_pieces(job.editor, pieces)
             write(
@@ -45,6 +51,42 @@ class _Writer:
         self._width = 0
         self._warned = False
 
+    def by_columns(self, batch: list[TableRow[DelimitedRow]]) -> str | None:
+        """The lines of `batch` if the editor can replace its columns whole, or else None."""
+        editor, first = self._editor, next((each for each in batch if each.cells), batch[0])
+        if not isinstance(editor, ColumnAnonymizer) or first.is_header or first.searchable:
+            return None
+        rows = [each.row for each in batch if each.cells]
+        if any(each.cells and each.columns is not first.columns for each in batch):
+            return None
+        if {len(row.cells) for row in rows} != {self._width}:
+            return None
+        old = list(zip(*(row.cells for row in rows), strict=True))
+        new = editor.replace_columns(
+            [first.columns.get(at, _UNNAMED) for at in range(len(old))], old
+        )
+        if new is None:
+            return None
+        is_plain = True
+        for at, cells in enumerate(new):
+            joined = "\0" + "\0".join(cells)
+            is_plain = is_plain and not self._needs_quotes(joined)
+            if _MAY_BEGIN_A_FORMULA.search(joined):
+                new[at] = list(map(_as_text, cells, old[at]))
+        changed, join = zip(*new, strict=True), self._delimiter.join
+        lines = []
+        for each in batch:
+            row, raw = each.row, each.row.raw
+            if not each.cells:
+                lines.append(raw)
+            elif is_plain and '"' not in raw:
+                lines.append(join(next(changed)) + raw[len(raw.rstrip("\r\n")) :])
+            elif (cells := list(next(changed))) == row.cells:
+                lines.append(raw)
+            else:
+                lines.append(join(self._with_quotes(row, cells)) + raw[len(raw.rstrip("\r\n")) :])
+        return "".join(lines)
+
     def line(
         self, each: TableRow[DelimitedRow], edits: Edits, dropped: Set[int] = frozenset()
     ) -> str:
@@ -59,10 +101,7 @@ class _Writer:
         for at, cell_edits in edits.items():
             if cell_edits:
                 cells[at] = _as_text(edited(cells[at], cell_edits), cells[at])
-        quoted = self._quoted(row)
-        written = cells
-        if quoted or self._needs_quotes("".join(cells)):
-            written = [self._cell(text, at in quoted) for at, text in enumerate(cells)]
+        written = self._with_quotes(row, cells)
         if each.searchable:
             added = [
                 cells[at].strip() + SEARCH_TOKEN_SUFFIX
@@ -87,6 +126,12 @@ class _Writer:
             raise InputError(message)  # a value would slip out from under its column's rule
         self._warned = True
         self._editor.warn(message)
+
+    def _with_quotes(self, row: DelimitedRow, cells: list[str]) -> list[str]:
+        quoted = self._quoted(row)
+        if quoted or self._needs_quotes("".join(cells)):
+            return [self._cell(text, at in quoted) for at, text in enumerate(cells)]
+        return cells
 
     def _cell(self, text: str, quoted: bool) -> str:
         return '"' + text.replace('"', '""') + '"' if quoted or self._needs_quotes(text) else text

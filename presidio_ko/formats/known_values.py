@@ -35,6 +35,8 @@ class KnownValues:
     def learn(self, pieces: Sequence[Piece], findings: Sequence[list[Span]]) -> None:
         """Remember the values that `findings` mark in `pieces`."""
         for piece, spans in zip(pieces, findings, strict=True):
+            if piece.column and piece.column.common:
+                continue
             for span in spans:
                 value = piece.text[span.start : span.end]
                 if not is_strong_evidence(value, span.score):

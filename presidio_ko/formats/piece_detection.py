@@ -41,7 +41,7 @@ def _find(pipeline: Pipeline, pieces: Sequence[Piece]) -> list[list[Span]]:
     findings: list[list[Span]] = []
     undecided = []
     for index, piece in enumerate(pieces):
-        decided = _by_column(pipeline, piece.text, piece.column or _NO_COLUMN)
+        decided = findings_by_column(pipeline, piece.text, piece.column or _NO_COLUMN)
         findings.append(decided or [])
         if decided is None:
             undecided.append(index)
@@ -63,7 +63,7 @@ def _find(pipeline: Pipeline, pieces: Sequence[Piece]) -> list[list[Span]]:
     return findings
 
 
-def _by_column(pipeline: Pipeline, text: str, column: Column) -> list[Span] | None:
+def findings_by_column(pipeline: Pipeline, text: str, column: Column) -> list[Span] | None:
     """The findings if the column settles them, or None if the text needs a closer look."""
     value = text.strip()
     if column.keep or not value:

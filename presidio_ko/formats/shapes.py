@@ -5,9 +5,9 @@ net under the scan of a cell that holds something more, or something else.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from presidio_ko.korean.check_boxes import is_row_of_choices
+from presidio_ko.korean.check_boxes import has_empty_box, is_row_of_choices
 from presidio_ko.korean.name_shapes import is_surely_name, may_be_name
 from presidio_ko.korean.surnames import COMPOUND_SURNAME
 from presidio_ko.korean.titles import CLEAR_TITLE
@@ -106,6 +106,17 @@ def is_blank(value: str, entity: str) -> bool:
 def is_whole_value(value: str, entity: str) -> bool:
     pattern = _WHOLE_PATTERNS.get(entity, _ANY_WHOLE)
     return len(value) <= _LONGEST_WHOLE_VALUE and pattern.fullmatch(value) is not None
+
+
+def are_whole_values(values: Sequence[str], entity: str) -> bool:
+    """Whether each of `values` is whole, not blank, and has no space around it. It is quick."""
+    return (
+        max(map(len, values)) <= _LONGEST_WHOLE_VALUE
+        and all(map(_WHOLE_PATTERNS.get(entity, _ANY_WHOLE).fullmatch, values))
+        and all(map(str.__eq__, values, map(str.strip, values)))
+        and not any(map(_BLANK.fullmatch, values))
+        and not (has_empty_box("\n".join(values)) and any(map(is_row_of_choices, values)))
+    )
 
 
 def looks_like_a_name(value: str) -> bool:

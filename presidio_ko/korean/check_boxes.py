@@ -12,6 +12,11 @@ _EMPTY_BOX = re.compile(r"[□☐]|\[ *\]|\( +\)")
 _REACH = 80
 
 
+def has_empty_box(text: str) -> bool:
+    """Whether `text` holds a box that is not ticked, as every row of choices does."""
+    return _EMPTY_BOX.search(text) is not None
+
+
 def is_row_of_choices(text: str) -> bool:
     """Whether all of `text` is check boxes and their captions."""
     return bool(_ROW.fullmatch(text.strip()) and _EMPTY_BOX.search(text))

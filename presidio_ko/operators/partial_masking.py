@@ -20,9 +20,19 @@ _EMAIL = re.compile(r"([^@\s]+)(@[\w.-]+)")
 _IPV4 = re.compile(r"([0-9]{1,3}\.[0-9]{1,3}\.)[0-9*]{1,3}(\.[0-9*]{1,3}(?:[:/][0-9]{1,5})?)")
 # The number in 테헤란로7길 or 역삼1동 is part of a name, and comes before the building's.
 _BUILDING_NUMBER = re.compile(
-    r"(?<![0-9])(?!(?<=[가-힣])[0-9][동가](?:\s|$))[0-9]++(?!번?[가-힣]?길|로)"
+    r"[0-9](?<![0-9]{2})(?!(?<=[가-힣][0-9])[동가](?:\s|$))[0-9]*+(?!번?[가-힣]?길|로)"
 )
 _YEAR_FIRST = re.compile(r"(?:19|20)[0-9]{2}(?:[0-9]{4})?(?![0-9])")
+_DIGITS_TO_STARS = str.maketrans("0123456789", "*" * 10)
+# Most cells of a table have one of these forms: what shows before and after the stars. They give
+# the same result as the functions below, several times faster.
+_USUAL_FORMS: dict[Mask, tuple[re.Pattern[str], str]] = {
+    "name": (re.compile("([가-힣])[가-힣]([가-힣]?)"), "*"),
+    "registration_number": (re.compile("([0-9]{6}-?)[0-9]{7}()"), "*******"),
+    "phone": (re.compile("(01[0-9][-. ]?)[0-9]{4}([-. ]?[0-9]{4})"), "****"),
+    "card": (re.compile("([0-9]{4}-[0-9]{2})[0-9]{2}-[0-9]{4}(-[0-9]{4})"), "**-****"),
+    "birth_date": (re.compile("((?:19|20)[0-9]{2}-)[0-9]{2}-[0-9]{2}()"), "**-**"),
+}
 
 
 def _hiding_something(pattern: str | None) -> str:
@@ -43,10 +53,12 @@ class PartialMasking(Strategy[MaskOptions]):
     OPTIONS = MaskOptions
 
     def replace(self, value: str, options: MaskOptions, context: Context) -> str | None:
-        value = plain(value)
         if options.pattern:
-            return _by_pattern(value, options.pattern)
-        return _MASKS[context.entity.mask](value)
+            return _by_pattern(plain(value), options.pattern)
+        mask = context.entity.mask
+        if (usual := _USUAL_FORMS.get(mask)) and (shown := usual[0].fullmatch(value)):
+            return shown[1] + usual[1] + shown[2]
+        return _MASKS[mask](plain(value))
 
 
 def _by_pattern(value: str, pattern: str) -> str | None:
@@ -129,7 +141,7 @@ def _ip_address(value: str) -> str | None:
 
 def _address(value: str) -> str | None:
     if first := _BUILDING_NUMBER.search(value):
-        return value[: first.start()] + re.sub("[0-9]", "*", value[first.start() :])
+        return value[: first.start()] + value[first.start() :].translate(_DIGITS_TO_STARS)
     if is_country(value):
         return value
     # With no number to hide, hide all that is finer than the district.

@@ -15,7 +15,8 @@ from presidio_ko._support.version import __version__
 from presidio_ko.directory.resolving import fingerprint_of
 from presidio_ko.entities import resolve_entities
 from presidio_ko.errors import ConfigurationError
-from presidio_ko.formats.editors import Analyzer, Anonymizer, dry_run_editor
+from presidio_ko.formats.column_anonymizer import ColumnAnonymizer
+from presidio_ko.formats.editors import Analyzer, dry_run_editor
 from presidio_ko.formats.pages.tesseract import require_tesseract
 from presidio_ko.formats.restoring_editor import RestoringEditor
 from presidio_ko.formats.text_streams import checked_encoding
@@ -80,7 +81,7 @@ def anonymize_files(
     settings = {**_detection_settings(deid), "dry_run": output is None}
     run = Run(
         deid=deid,
-        new_editor=partial(dry_run_editor if output is None else Anonymizer, deid),
+        new_editor=partial(dry_run_editor if output is None else ColumnAnonymizer, deid),
         encoding=encoding and checked_encoding(encoding),
         drop_images=drop_images,
         ocr=ocr,

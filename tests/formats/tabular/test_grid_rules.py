@@ -128,3 +128,13 @@ def test_a_workbook_keeps_its_types_and_no_copy_of_what_went(
     ]
     assert (sheet["D4"].number_format, sheet["F4"].data_type) == ("yyyy.mm.dd", "s")
     assert "조복례" not in "".join(unpack(output).values())
+
+
+def test_a_treated_date_or_category_is_no_personal_value_in_other_columns(anonymized, ruled):
+    deid = ruled(fields={"입원일": {"type": "date_shift", "subject": "번호"}, "분류": "drop"})
+    output = anonymized(
+        "번호,입원일,분류,비고\n1,2026-03-02,고혈압,2026-03-02 개정 고혈압 지침\n",
+        "csv",
+        using=deid,
+    )
+    assert "<GENERIC_ID>" not in output
