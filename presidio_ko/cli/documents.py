@@ -28,7 +28,8 @@ Format = Annotated[
     str | None,
     typer.Option(
         "--format",
-        help="text, csv, json, jsonl, xlsx, docx, hwpx, pdf, hwp, png, jpeg, tiff, html, xml, "
+        help="text, csv, json, jsonl, xlsx, parquet, docx, hwpx, pdf, hwp, png, jpeg, tiff, "
+        "html, xml, "
         "eml, mbox, zip, pptx, xls or xlsm. Default: by file name.",
     ),
 ]

@@ -114,16 +114,18 @@ def measure_risk(rows: Iterable[NamedRow], quasi: Sequence[str], has_sensitive: 
     by_name = dict(zip(quasi, columns, strict=False))
     groups = combined([sheets, *by_name.values()])
     without = {name: Grouping.of(combined([sheets, *_others(by_name, name)])) for name in quasi}
+
+    def remaining_risk(name: str) -> tuple[int, int, int]:
+        # In a raw table every row may stay unique whichever column goes. The finest is then first.
+        left, values = without[name], len(numpy.unique(by_name[name]))
+        return left.rows_in_groups_under[_ADVISED_K], left.unique_rows, -values
+
     return Risk(
         Grouping.of(groups),
         diversity(groups, columns[-1]) if has_sensitive else None,
-        dict(sorted(without.items(), key=lambda item: _remaining_risk(item[1]))),
+        {name: without[name] for name in sorted(without, key=remaining_risk)},
     )
 
 
 def _others(columns: Mapping[str, Codes], left_out: str) -> list[Codes]:
     return [codes for name, codes in columns.items() if name != left_out]
-
-
-def _remaining_risk(grouping: Grouping) -> tuple[int, int, int]:
-    return grouping.rows_in_groups_under[_ADVISED_K], grouping.unique_rows, grouping.groups

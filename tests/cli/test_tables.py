@@ -72,7 +72,13 @@ def test_risk_agrees_with_pandas(suffix, seed):
     assert (
         result["without"]["age"]["k"] == frame.groupby(["성별", "흡연"], dropna=False).size().min()
     )
-    assert result["coarsen_first"] == ("age" if seed else "성별")
+    gain = {
+        name: (
+            frame.groupby([q for q in quasi if q != name], dropna=False).transform("size") < 5
+        ).sum()
+        for name in quasi
+    }
+    assert gain[result["coarsen_first"].capitalize()] == min(gain.values())
 
 
 def test_risk_prints_no_cell():
