@@ -42,7 +42,7 @@ def compare_table(
     from presidio_ko.deidentifier import Deidentifier
     from presidio_ko.evaluation.comparison import throwaway_vault
     from presidio_ko.evaluation.table_comparison import by_column, compare_on_table, summary
-    from presidio_ko.policy.policy import field_key
+    from presidio_ko.policy.entries import field_key
 
     judged = [n for each in policies.values() if each.k_anonymity for n in each.k_anonymity.quasi]
     quasi = column_names(quasi or judged)

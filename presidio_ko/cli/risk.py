@@ -54,7 +54,7 @@ def risk(
 
 def column_names(options: Sequence[str]) -> list[str]:
     """The names in the comma-separated `options`, each once."""
-    from presidio_ko.policy.policy import field_key
+    from presidio_ko.policy.entries import field_key
 
     names = (name.strip() for option in options for name in option.split(","))
     distinct = list({field_key(name): name for name in names if name}.values())
@@ -65,7 +65,7 @@ def column_names(options: Sequence[str]) -> list[str]:
 
 def check_sensitive(sensitive: str | None, quasi: Sequence[str]) -> None:
     """Refuse a `sensitive` column that is also in `quasi`, since its l would always be 1."""
-    from presidio_ko.policy.policy import field_key
+    from presidio_ko.policy.entries import field_key
 
     if sensitive is not None and field_key(sensitive) in map(field_key, quasi):
         raise ConfigurationError("The sensitive column is also a quasi-identifier. Choose one.")

@@ -21,7 +21,7 @@ _NEXT_DISTRICT = rf"""(?:[ ]{{0,2}}(?:{_LISTED_DISTRICT}|[중동서남북]구
 _REGION = rf"""(?:(?P<province>{_PROVINCE})(?!대로)(?P<districts>{_NEXT_DISTRICT}{{0,3}})
     |(?P<district>{_FIRST_DISTRICT}){_NEXT_DISTRICT}{{0,2}})"""
 
-# No part of an address begins or ends as these do; the sentence around it does.
+# These beginnings and endings belong to the sentence around an address, never to a part of it.
 _NO_PARTICLE = f"(?!에[서는도]|으로|까지|부터|입니|이고|인데|이며|(?:[에로]|{CASE_PARTICLE})[ ])"
 _ENDS_AS_NOUN = "(?<![에는은를며고요다서게께])(?<![^마]을)(?<!위치한)(?<!소재|으로|한테)"
 
@@ -56,7 +56,7 @@ _BUILDING_ENDING = """(?:아파트|빌딩|타워|빌라|오피스텔|맨션|맨�
     |편한세상|파크|(?<!고객|상담|민원)(?<!콜)센[터타]|시티|밸리|빌리지|힐[스즈]|레지던스|리조트|호텔|고시[원텔]|기숙사|사옥
     |(?<=[가-힣]{2})(?:마을|주공|[본별신]관)|(?i:apt|tower|building)
     |(?:빌|(?<=[가-힣]{2})(?<!인터)(?<!쇼핑)(?<!리)[뷰몰])(?:(?![가-힣])|(?=에|으?로|입니)))"""
-# A builder's brand comes first as often as last: 래미안솔마루.
+# A builder's brand may stand anywhere in a building's name, as in 래미안솔마루.
 _BRAND = "(?:래미안|푸르지오|힐스테이트|아이파크|더샵|편한세상|롯데캐슬|센트레빌|아크로|호반써밋)"
 _WORD_ENDS = f"(?={WORD_ENDING}|(?![가-힣]))"
 _NOT_A_NAME = """(?!(?:근처|인근|부근|주변|일대|일원|소재|맞은편|건너편|해당|신축|상가|우리|저희
@@ -87,7 +87,7 @@ DETAILS = rf"""(?:,?[ ]{{0,2}}(?:{_UNIT}
   | \([가-힣A-Za-z0-9 ]{{0,30}}(?:{_BUILDING_ENDING}|[0-9][동호층])\)
 )){{0,6}}"""
 
-#: 12, Saesol-ro 3-gil, Mapo-gu, Seoul
+#: A Korean address in Latin letters, such as 12, Saesol-ro 3-gil, Mapo-gu, Seoul
 ROMANIZED = r"""(?=[0-9AaUuRrSsBb\#])(?<![0-9-])
     (?:(?:(?i:apt\.?|unit|room|suite|bldg\.?)[ ]|\#|(?=[0-9-]{1,9}(?:F|-dong|-ho|,)))
        [0-9]{1,4}(?:-[0-9]{1,4})?(?:F|-dong|-ho)?,?[ ]){0,2}

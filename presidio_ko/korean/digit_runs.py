@@ -46,7 +46,7 @@ class Number:
     end: int
     # A masked digit is "*".
     digits: str
-    # The length of each group. Pauses in speech mean nothing, so a spoken number has one.
+    # The length of each group. A number said in one breath is one group, whatever its pauses.
     layout: tuple[int, ...]
     # One character for each gap between groups, as in `Group.joint`.
     joints: str
@@ -130,7 +130,11 @@ def _ends_in_sure_layout(groups: list[Group]) -> bool:
 
 
 def _readings(groups: list[Group], level: int = 0) -> Iterator[Sequence[Group]]:
-    """Take out what is a whole number by its tightest joints, then read the rest more loosely."""
+    """Split a chain of groups into numbers.
+
+    Groups that dashes alone join into a whole number are taken out first. What is left is tried
+    again with dots, then loose dashes, then spaces also counting as joints.
+    """
     tight = ("-", "-.", "-.~", "-.~ ")
     if level == len(tight):
         yield groups

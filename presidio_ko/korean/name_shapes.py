@@ -31,7 +31,7 @@ _NOT_A_NAME = re.compile(
 
 
 def may_be_name(word: str) -> bool:
-    """A surname and a given name, and no placeholder: enough where a field asks for a name."""
+    """Whether `word` has the shape of a name. That is enough where a field asks for one."""
     if not _FULL_NAME.fullmatch(word) or _NOT_A_NAME.fullmatch(word) or kind_of_field(word):
         return False
     if _USUAL_NAME.fullmatch(word):
@@ -40,5 +40,5 @@ def may_be_name(word: str) -> bool:
 
 
 def is_surely_name(word: str) -> bool:
-    """A name that nothing else is spelled like: enough after a word such as 담당자."""
+    """Whether `word` is a full name that no ordinary word is spelled like."""
     return len(word) > 2 and may_be_name(word) and not is_ordinary_word(word)

@@ -48,7 +48,8 @@ class ParsedText:
         }
         for answer in answers(text, self._labels):
             known = self._fields.get(answer.start)
-            if known is None or known.form is Form.PROSE:
+            on_next_line = "\n" in text[answer.label_end : answer.start]
+            if known is None or (known.form is Form.PROSE and on_next_line):
                 self._fields[answer.start] = answer
         self._fields.update((cell.start, cell) for cell in tables.cells)
         self._fields_by_kind: dict[str, list[Field]] = defaultdict(list)

@@ -31,7 +31,7 @@ _PAUSE = rf"(?:다시|대시|하이픈|국번?|의|(?:고요?|에?요)(?=[, ])|(
 _COPULA_IN_PAUSE = re.compile(rf"(?:(?<=공일공)|(?<={SYLLABLE}{{4}}))이(?=고|에?요)")
 _RUN = re.compile(rf"(?:{_DIGIT.pattern})(?:(?:{_PAUSE})?(?:{_DIGIT.pattern})){{5,}}+")
 _TWO_SPOKEN = re.compile(rf"(?:{_SPOKEN})[ 0-9]?(?:{_SPOKEN})")
-# Two such syllables before a written number are a word: 공사 1234-5678.
+# Speech has three such syllables in a row. Two may be a word, as in 공사 1234-5678.
 _SAID = re.compile(rf"(?:(?:{_SPOKEN})[ ]?){{3}}|공1공|공이|[공영][1일][0공영]")
 # Endings before which 이 may be the copula, not a two.
 _AFTER_COPULA = re.compile("[고요야에예며라었네랑니다죠지거면래나잖던든]")
@@ -40,7 +40,7 @@ _LONGEST = 19
 
 
 def spoken_numbers(text: str) -> Iterator[Number]:
-    """Numbers of six digits or more, of which at least three are said in words."""
+    """Numbers of six digits or more, that are at least partly said in words."""
     if not _TWO_SPOKEN.search(text):
         return
     for run in _RUN.finditer(text):
@@ -64,7 +64,7 @@ def _read(text: str, start: int, end: int) -> str:
 
 
 def _without_neighbours(text: str, words: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Drop the digits that are syllables of the words around: 생[일] 구공…, …육칠 [이]거."""
+    """Drop syllables that belong to the words around, such as 일 of 생일 or 이 of 이거."""
     start, end = words[0]
     if len(words) > 1 and end - start <= 2 and text[start:end] not in ("공이", "영이", "02"):
         alone = end - start == 1 and text[start] in "이일" and words[1][1] - words[1][0] > 1

@@ -30,7 +30,7 @@ _SQL_ROW = re.compile(r"\s*+,?\s*+\(")
 
 class Tables(NamedTuple):
     cells: list[Field]
-    # Offsets at which a header cell begins. It is no value of the header to its left.
+    # Offsets at which a header cell begins, so that it is not taken for its neighbour's value.
     header_cells: set[int]
 
 
@@ -88,7 +88,7 @@ def _split(line: re.Match[str], delimiter: str) -> list[tuple[int, int]]:
 
 
 def _starts_with_label(text: str, row: list[tuple[int, int]]) -> bool:
-    """A form lays labels down the first column, and has no header."""
+    """Whether the row is a form's, which has labels down its first column and no header."""
     first = text[row[0][0] : row[0][1]].strip(" *")
     return not first.isascii() and kind_of_field(first) is not None
 

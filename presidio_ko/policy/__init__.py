@@ -8,7 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from presidio_ko.policy.policy import PRESETS, FieldRule, Policy
+    from presidio_ko.policy.entries import FieldRule
+    from presidio_ko.policy.policy import PRESETS, Policy
 
 __all__ = ["PRESETS", "FieldRule", "Policy"]
 

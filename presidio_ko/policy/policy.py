@@ -4,10 +4,8 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import Annotated, Any
@@ -18,9 +16,17 @@ from presidio_ko._support.text_files import read_values
 from presidio_ko._support.validation import StrictModel, unknown, validated
 from presidio_ko.entities import LEVELS, Catalogue, Entity, extended
 from presidio_ko.errors import ConfigurationError
-from presidio_ko.korean.folding import fold
 from presidio_ko.operators.rule import Rule
-from presidio_ko.policy.expressions import Expression
+from presidio_ko.policy.entries import (
+    FieldRule,
+    field_key,
+    fields_of_patterns,
+    inside,
+    known_entity,
+    read_fields,
+    read_list,
+    read_rules,
+)
 from presidio_ko.policy.k_anonymity import KAnonymity
 from presidio_ko.policy.patterns import OwnType, own_types
 from presidio_ko.policy.strict_yaml import read_policy_file
@@ -30,23 +36,6 @@ _PRESET_FOLDER = Path(__file__).parents[1] / "conf" / "policies"
 PRESETS = tuple(sorted(path.stem for path in _PRESET_FOLDER.glob("*.yaml")))
 
 _PLACEHOLDER = Rule("replace")
-_BARE_FIELD_RULES = ("keep", "drop")
-
-
-@dataclass(frozen=True)
-class FieldRule:
-    """What a policy says of one field of a record. At least one of the two is set."""
-
-    entity_type: str | None
-    rule: Rule | None
-
-    @property
-    def keep(self) -> bool:
-        return self.rule is not None and self.rule.operator == "keep"
-
-
-class _Regex(StrictModel):
-    regex: str
 
 
 class _Content(StrictModel):
@@ -124,14 +113,14 @@ class Policy:
         #: The entity types that this policy knows.
         self.catalogue: Catalogue = extended(each.entity for each in self.patterns.values())
         self._base = base = None if content.extends is None else _preset(content.extends)
-        self._own_rules = own = _rules(content.operators or {}, self.catalogue)
+        self._own_rules = own = read_rules(content.operators or {}, self.catalogue)
         self._rules = {entity.name: self._rule_of(entity) for entity in self.catalogue.values()}
         self.fields: Mapping[str, FieldRule] = MappingProxyType(
-            _fields_of_patterns(self.patterns) | _fields(content.fields or {}, self.catalogue)
+            fields_of_patterns(self.patterns) | read_fields(content.fields or {}, self.catalogue)
         )
         self.k_anonymity: KAnonymity | None = None
         if content.k_anonymity is not None:
-            with _inside("k_anonymity"):
+            with inside("k_anonymity"):
                 self.k_anonymity = validated(KAnonymity, content.k_anonymity, kind="key")
         self.keep_regions: bool = (
             bool(base and base.keep_regions) if keep_regions is None else bool(content.keep_regions)
@@ -143,16 +132,18 @@ class Policy:
         )
         if UNRESOLVED in self.metadata:
             raise ConfigurationError(f"metadata: '{UNRESOLVED}' is reserved. Rename that column.")
-        self.allow, self.allow_expressions = _literals_and_expressions(content.allow or (), "allow")
+        self.allow, self.allow_expressions = read_list(content.allow or (), "allow")
         denied = {
-            _entity(key, self.catalogue): _literals_and_expressions(values, f"deny.{key}")
+            known_entity(key, self.catalogue): read_list(values, f"deny.{key}")
             for key, values in (content.deny or {}).items()
         }
         self.deny: Mapping[str, frozenset[str]] = MappingProxyType(
             {key: literals for key, (literals, _) in denied.items()}
         )
         self.deny_expressions = {key: expressions for key, (_, expressions) in denied.items()}
-        withheld = {_entity(key, self.catalogue, LEVELS) for key in content.never_restore or ()}
+        withheld = {
+            known_entity(key, self.catalogue, LEVELS) for key in content.never_restore or ()
+        }
         self.never_restore = frozenset(
             entity.name
             for entity in self.catalogue.values()
@@ -261,14 +252,6 @@ class Policy:
         return f"<Policy {self.name}>"
 
 
-@contextmanager
-def _inside(place: str) -> Iterator[None]:
-    try:
-        yield
-    except ConfigurationError as error:
-        raise ConfigurationError(f"{place}: {error}") from None
-
-
 def _preset(name: str) -> Policy:
     if name not in PRESETS:
         raise unknown("preset", name, PRESETS)
@@ -277,7 +260,7 @@ def _preset(name: str) -> Policy:
 
 def _from_file(path: Path) -> Policy:
     content, files = read_policy_file(path), [path]
-    with _inside(f"Policy {path}"):
+    with inside(f"Policy {path}"):
         if content.get("extends", "") is None:
             raise ConfigurationError("'extends' is empty. Name a preset, or remove the key.")
         if "allow" in content:
@@ -297,71 +280,3 @@ def _listed(values: object, files: list[Path]) -> object:
         files.append(files[0].parent / str(values["file"]))
         return read_values(files[-1], "list")
     return [value for value in values if value is not None] if isinstance(values, list) else values
-
-
-def _literals_and_expressions(
-    entries: Iterable[str | Mapping[str, Any]], place: str
-) -> tuple[frozenset[str], tuple[Expression, ...]]:
-    literals, expressions = set(), []
-    for number, entry in enumerate(entries, 1):
-        if isinstance(entry, str):
-            literals.add(entry)
-        else:
-            with _inside(where := f"{place}, entry {number}"):
-                expressions.append(Expression(validated(_Regex, entry, kind="key").regex, where))
-    return frozenset(literals), tuple(expressions)
-
-
-def _fields_of_patterns(patterns: Mapping[str, OwnType]) -> dict[str, FieldRule]:
-    """A column or key that is called by a type's name or label holds that type."""
-    return {
-        field_key(field): FieldRule(name, None)
-        for name, own_type in patterns.items()
-        for field in (name, own_type.entity.korean_label)
-    }
-
-
-def _entity(name: object, catalogue: Catalogue, others: Iterable[str] = ()) -> str:
-    valid = [*catalogue, *others]
-    if name not in valid:
-        labelled = [entity.name for entity in catalogue.values() if entity.korean_label == name]
-        raise unknown("entity", name, labelled or valid)
-    return str(name)
-
-
-def _rules(given: Mapping[str, Mapping[str, Any] | str], catalogue: Catalogue) -> dict[str, Rule]:
-    rules = {}
-    for key, rule in given.items():
-        with _inside(f"operators.{_entity(key, catalogue, (*LEVELS, 'DEFAULT'))}"):
-            rules[key] = Rule.from_dict({"type": rule} if isinstance(rule, str) else rule)
-            if rules[key].needs_table:
-                raise ConfigurationError("This operator works on a column. Name it under 'fields'.")
-    return rules
-
-
-@lru_cache(maxsize=4096)
-def field_key(name: str) -> str:
-    """A field's `name` without its case and spacing, by which fields are told apart."""
-    return re.sub(r"[\s_-]+", "", fold(name)).casefold()
-
-
-def _fields(
-    given: Mapping[str, Mapping[str, Any] | str], catalogue: Catalogue
-) -> dict[str, FieldRule]:
-    fields: dict[str, FieldRule] = {}
-    for name, entry in given.items():
-        with _inside(f"fields.{name}"):
-            if field_key(name) in fields:
-                raise ConfigurationError("Another field differs from it only in case or spacing.")
-            fields[field_key(name)] = _field(entry, catalogue)
-    return fields
-
-
-def _field(entry: Mapping[str, Any] | str, catalogue: Catalogue) -> FieldRule:
-    if entry in _BARE_FIELD_RULES:
-        return FieldRule(None, Rule(str(entry)))
-    if isinstance(entry, str):
-        return FieldRule(_entity(entry, catalogue, _BARE_FIELD_RULES), None)
-    rule = {key: value for key, value in entry.items() if key != "entity"}
-    entity_type = _entity(entry["entity"], catalogue) if "entity" in entry else None
-    return FieldRule(entity_type, None if entity_type and not rule else Rule.from_dict(rule))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from presidio_ko.errors import InputError
 from presidio_ko.formats.tabular.groups import no_such_column
-from presidio_ko.policy.policy import field_key
+from presidio_ko.policy.entries import field_key
 
 _LONGEST_NAME = 200
 _DATA = re.compile(r"\d{3}|^\d+$")

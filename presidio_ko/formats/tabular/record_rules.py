@@ -8,7 +8,7 @@ from presidio_ko.formats.columns import Columns
 from presidio_ko.formats.editing import Editor, Piece
 from presidio_ko.formats.tabular.groups import Group, group_of, no_such_column, quasi_columns
 from presidio_ko.formats.typed_values import SCALARS, shown, text_of
-from presidio_ko.policy.policy import field_key
+from presidio_ko.policy.entries import field_key
 
 Record = Mapping[Any, Any]
 ABSENT = object()

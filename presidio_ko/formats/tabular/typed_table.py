@@ -25,7 +25,7 @@ from presidio_ko.formats.table_labels import heading_column
 from presidio_ko.formats.tabular.groups import Group, group_of, no_such_column, quasi_columns
 from presidio_ko.formats.tabular.record_rules import with_subject
 from presidio_ko.formats.typed_values import SCALARS, shown, text_of, with_edits
-from presidio_ko.policy.policy import field_key
+from presidio_ko.policy.entries import field_key
 
 
 class EditedColumns(NamedTuple):

@@ -38,7 +38,7 @@ class _Patterns(NamedTuple):
 
 @cache
 def _patterns() -> _Patterns:
-    """Compiled on first use: the list of districts would slow the import."""
+    """The address patterns, compiled on first use because their lists would slow the import."""
     foreign = "|".join((abroad.ENGLISH, abroad.CONTINENTAL, abroad.EAST_ASIAN))
     sources = (grammar.ADDRESS, grammar.DETAILS, grammar.PLACE, grammar.SPOKEN, foreign)
     return _Patterns(*(re.compile(source, re.VERBOSE) for source in sources))
@@ -78,7 +78,7 @@ class KoreanAddressRecognizer(RuleRecognizer):
     LIVING = re.compile(
         r"(?:에서?|으?로)? ?(?:살[아고았]|사는|삽니|거주|소재|위치|이사|배[달송]|번지)"
     )
-    # What follows a street number, and seldom a count: the phrase's end, or a particle of place.
+    # A street number is often followed by the phrase's end or a word of place. A count is not.
     PHRASE_ENDS = re.compile(
         r" ?(?:$|[\r\n\t|,()\"']|\.(?![0-9]))|입니|이?[요야]|이?에요|예요|인데"
     )
@@ -170,13 +170,13 @@ class KoreanAddressRecognizer(RuleRecognizer):
         return None
 
     def _end_of_field(self, text: str, end: int) -> int:
-        """Past a building of any name, if that is all that is left of an address field."""
+        """Move `end` past the last words of an address field, if they can be a building's name."""
         rest = self.LAST_WORDS.match(text, end)
         if not rest or self.SENTENCE_ENDS.search(rest[0]):
             return end
         words = rest[0].split()
         plain = all(map(is_ordinary_word, words)) or any(map(kind_of_field, words))
-        # Three syllables are more often the name of whoever lives there.
+        # A word of three syllables is more often the resident's name than a building's.
         return end if plain or len(words[0]) == 3 else rest.end()
 
     @staticmethod
@@ -191,7 +191,7 @@ class KoreanAddressRecognizer(RuleRecognizer):
         return False
 
     def _is_street(self, match: re.Match[str]) -> bool:
-        """Many adverbs end in 로, many verbs in 면 and many nouns in 동 or 리."""
+        """Whether the word is a street, and not an adverb in 로, a verb in 면 or a plain noun."""
         name = match["road"] or match["village"]
         if name is None:
             return True
@@ -202,7 +202,7 @@ class KoreanAddressRecognizer(RuleRecognizer):
         return not (self.ADVERB.search(name) or name[-1] == "면" or plain)
 
     def _is_supported(self, match: re.Match[str], text: str, end: int) -> bool:
-        """Without a district, something else must show that this is an address."""
+        """Whether a unit, a listed road or a word of place shows that this is an address."""
         name = match["road"] or match["village"]
         if name is None:
             return bool(match["home"] or match["province"])
@@ -214,7 +214,7 @@ class KoreanAddressRecognizer(RuleRecognizer):
         if text.startswith("가", match.end()):
             return False  # 종로3가 is a neighbourhood
         if name.endswith("대로") and len(name) > 3:
-            # 목표대로 and 세종대로 are both a word and 대로.
+            # 세종대로 is a road, but 목표대로 means "as planned".
             sure = is_listed_road(name) or not is_ordinary_word(name[:-2])
             return sure or "-" in number or self._stands_as_address(match, text, end)
         if is_listed_road(name) and (
@@ -229,7 +229,7 @@ class KoreanAddressRecognizer(RuleRecognizer):
         return bool(located or ("-" in number and not name.endswith(("리", "가"))))
 
     def _stands_as_address(self, match: re.Match[str], text: str, end: int) -> bool:
-        """A real road may also be a noun and its particle: 문화로 100 is not always a place."""
+        """Whether a road that is also a noun and its particle, as 문화로 is, is a place here."""
         if match["province"] or end > match.end():
             return True
         endings = (self.PHRASE_ENDS, self.PLACED, self.LIVING, self.PARTICLE)

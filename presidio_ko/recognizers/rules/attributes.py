@@ -75,6 +75,6 @@ class KoreanAttributeRecognizer(RuleRecognizer):
         value = self.WORDS.match(text, start)
         if not value or self.NO_VALUE.fullmatch(value[0]):
             return None
-        # The next label of a form, though 대표이사 is both a label and a rank.
+        # After an empty field comes the next label. 대표이사 is a label too, but also a rank.
         is_label = len(value[0]) <= 4 and field.kind != "POSITION" and kind_of_field(value[0])
         return None if is_label else value

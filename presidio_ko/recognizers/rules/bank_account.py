@@ -1,4 +1,4 @@
-"""Bank accounts. They have no public checksum, so a bank's name or its layout must vouch."""
+"""Bank accounts. They have no public checksum, so they are known by context or grouping."""
 
 import re
 
@@ -41,7 +41,7 @@ class KoreanBankAccountRecognizer(NumberRecognizer):
     def _score(self, number: Number, text: str) -> float | None:
         count, layout = len(number.digits), number.layout
         if number.label == "KR_BANK_ACCOUNT" and 8 <= count <= 20 and layout != (4, 2, 2):
-            # 결제 계좌 is also said of a card.
+            # People also call a card their 결제 계좌, so a card's grouping scores lower here.
             return HINTED if layout == (4, 4, 4, 4) else LABELLED
         if not 10 <= count <= 16 or self._is_dotted_otherwise(number):
             return None
@@ -71,7 +71,7 @@ class KoreanBankAccountRecognizer(NumberRecognizer):
 
     @staticmethod
     def _is_dotted_otherwise(number: Number) -> bool:
-        """A decimal, an IP address or a date with its time."""
+        """Whether the number is a decimal, an IP address or a date with its time."""
         if "." in number.joints:
             return (
                 len(number.layout) == 2 or max(number.layout) <= 3 or number.layout[1:3] == (2, 2)

@@ -47,7 +47,7 @@ class KoreanCardRecognizer(NumberRecognizer):
     SPOKEN_EXPIRY = re.compile(rf"[공영일]{SYLLABLE}(?: ?(?:에|슬래시))? ?[이삼]{SYLLABLE}")
     PART_NAMES = ("month", "year", "mm", "yy")
     MONTH_OR_YEAR = re.compile(r"(?:20[2-4][0-9]|[0-9]{1,2})(?![0-9])")
-    # An approval's eight digits, where an amount or a date could stand as well.
+    # Eight digits after 카드승인 are an approval number, unless they look like an amount or a date.
     APPROVED = re.compile(
         r"(?:카드|결제|거래) ?승인[ :(\[]{0,3}(?!20[0-9]{2}[01])([0-9]{8})(?<!000)(?![0-9]| ?원)"
     )

@@ -61,7 +61,7 @@ class KoreanDateRecognizer(NumberRecognizer):
         |[이가은는]?[ ](?:[가-힣]{1,3}[ ])?생[일신](?!의))""",
         re.VERBOSE,
     )
-    # 홍길동(남, 1990. 1. 2.)
+    # A date after a person's sex is a birth date, as in 홍길동(남, 1990. 1. 2.).
     SEX_BEFORE = re.compile(r"[(/,] ?(?:[남여][자성]?|[MF]) ?[,/] ?$")
     ABOUT_SOMEBODY = re.compile(r"(?:[(,/:]|저는|나는|[전난나저]|제가|내가) ?$")
     NAME_BEFORE = re.compile(r"(?:이름|성[명함])[은 :]{1,3}[가-힣]{2,8}[ ,/(]{1,3}$")
@@ -102,7 +102,8 @@ class KoreanDateRecognizer(NumberRecognizer):
             if score := self._birth_score(parsed, match):
                 yield Span(*match.span(), "DATE_OF_BIRTH", score)
             if self._is_date_alone(match) and parsed.label_of(match.start()) != VERSION:
-                # As short and as low as can be, so that any reading as a birth date wins.
+                # The plain date leaves out 생 and a last full stop, and gets the lowest score,
+                # so that a birth date at the same place wins the overlap.
                 end = match.end() - len(match["stop"] or match["born"] or "")
                 yield Span(match.start(), end, "DATE_TIME", POSSIBLE)
         for field in parsed.fields("DATE_OF_BIRTH"):
@@ -113,7 +114,7 @@ class KoreanDateRecognizer(NumberRecognizer):
 
     @staticmethod
     def _is_date_alone(match: re.Match[str]) -> bool:
-        """30년 is a length of time, and 10.2.3 a version."""
+        """Whether it is a date without context. 30년 is a length of time, and 10.2.3 a version."""
         if match["short"]:
             return len(match[0]) >= 8
         return not match["year"] or match[0][:4].isdigit()

@@ -13,7 +13,7 @@ from presidio_ko.korean.spoken_digits import SYLLABLE
 from presidio_ko.recognizers.base import FoldingRecognizer
 from presidio_ko.spans import Span
 
-# Two types that read one value are decided by these, so a fitting label outranks every shape.
+# When two types claim one value the higher score wins, so a fitting label outranks every shape.
 VERIFIED = 1.0  # its label and its checksum
 LABELLED = 0.9
 UNMISTAKABLE = 0.85  # a shape that nothing else has, or a shape and its checksum
@@ -22,7 +22,7 @@ HINTED = 0.75  # a possible shape, with a word for it nearby
 LIKELY = 0.6  # the usual shape alone
 POSSIBLE = 0.45  # a shape that other things have too
 
-# The first reading takes these with their letters, or has a reason not to.
+# Letters are normal in these types, so reading them as digits would find nothing real.
 _MAY_HAVE_LETTERS = frozenset(
     ("USER_ID", "EMPLOYEE_ID", "SUBSCRIBER_ID", "GENERIC_ID", "DEVICE_SERIAL", "SECRET", "URL")
 )

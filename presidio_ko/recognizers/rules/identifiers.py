@@ -48,7 +48,7 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
         r"(?<![A-Za-z0-9])@([A-Za-z0-9_](?:[A-Za-z0-9_.]{1,28}[A-Za-z0-9_]))"
     )
     SSH_LOGIN = re.compile(r"(?:password|publickey) for (?:invalid user )?([\w.-]{2,32}+) from ")
-    # A word that no dictionary has: small letters, then digits.
+    # Small letters and then digits, as in bluefox77, are a login and never an ordinary word.
     LOGIN_SHAPE = re.compile(
         r"(?<![A-Za-z0-9_@./-])[a-z][a-z_.]{2,24}+[0-9]{1,8}+[a-z_]{0,12}+(?![A-Za-z0-9@]|[.-]\w)",
         re.ASCII,
@@ -61,7 +61,7 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
     )  # fmt: skip
 
     def judge(self, number: Number, text: str) -> Verdict:
-        # Spoken, one digit to a box, or in groups of four as on a card.
+        # `_CODE` misses a number that is spoken, boxed digit by digit, or spaced in fours.
         spaced = set(number.joints) == {" "} and set(number.layout[:-1]) == {4}
         if number.label in self.CODED and (number.spoken or spaced or number.boxed):
             return number.label, LABEL_ONLY
@@ -95,7 +95,7 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
             yield Span(match.start(1), match.end(1), "USER_ID", HINTED)
 
     def _rest_of_list(self, parsed: ParsedText, first: Span) -> Iterator[Span]:
-        """The codes of the same shape that follow: 사번 A1234, A1235."""
+        """The codes of the same shape that follow `first` in a list, as in 사번 A1234, A1235."""
         text, end = parsed.text, first.end
         shape = text[first.start : end].translate(self.AS_ZEROS)
         while (joint := self.LIST_JOINT.match(text, end)) and not parsed.label_of(joint.end()):
@@ -122,8 +122,9 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
         if not has_digit and english_kind(value):
             return False  # the next label, or a variable: user = userId
         if field.form is Form.ANSWER:
-            return bool(self.WHOLE_ANSWER.match(text, login.end())) and (
-                has_digit or value.islower()
+            is_whole = self.WHOLE_ANSWER.match(text, login.end()) is not None
+            return (is_whole and (has_digit or value.islower())) or bool(
+                self.LOGIN_SHAPE.fullmatch(value)
             )
         if field.form is Form.PROSE:
             return (has_digit and len(value) > 3) or (not label.isascii() and value.islower())

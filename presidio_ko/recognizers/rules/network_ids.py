@@ -72,7 +72,7 @@ class KoreanNetworkRecognizer(NumberRecognizer):
             return "IMEI", VERIFIED if checked else LABELLED
         if number.is_near("IMEI"):
             return "IMEI", UNMISTAKABLE
-        # No card of fifteen digits begins as these reporting bodies' codes do.
+        # Most IMEIs begin with 35 or 86, and no card number of fifteen digits does.
         if checked and digits.startswith(("35", "86")) and not number.is_near("CREDIT_CARD"):
             return "IMEI", UNMISTAKABLE
         return None
@@ -118,7 +118,7 @@ class KoreanNetworkRecognizer(NumberRecognizer):
         return section or match[0].startswith(self.NOT_A_HOST)
 
     def _is_product_version(self, match: re.Match[str]) -> bool:
-        """Chrome/120.0.0.0, but not the host/10.0.0.1 of a Java log."""
+        """Whether it is a version such as Chrome/120.0.0.0, and not a log's host/10.0.0.1."""
         after_name = self.PRODUCT.search(match.string, max(0, match.start() - 2), match.start())
         return bool(after_name) and ".0." in match[0] and not match[0].startswith(self.PRIVATE)
 

@@ -38,7 +38,7 @@ class KoreanDocumentRecognizer(NumberRecognizer):
         "US_SSN",
     )
 
-    # How many digits a labelled value may have, with room for a slip.
+    # How many digits a labelled value may have, allowing for a typing error.
     DIGIT_COUNTS: ClassVar = {
         "KR_DRIVER_LICENSE": range(8, 17),
         "KR_HEALTH_INSURANCE": range(8, 15),
@@ -51,7 +51,7 @@ class KoreanDocumentRecognizer(NumberRecognizer):
     REGIONAL_LICENSE = re.compile(
         rf"(?:{_REGION})[ -]?(?:[0-9]{{2}}([ -]{{0,3}})[0-9*]{{6}}\1[0-9*]{{2}})(?![0-9]|-[0-9])"
     )
-    # D20240305 is a code made of a date.
+    # A letter and a recent date, as in D20240305, are a document code and no passport.
     PASSPORT = re.compile(
         _ALONE.format(
             r"(?:M|[SRODG](?!20[1-3][0-9][01]))(?:[0-9]{3}[A-Z*][0-9*]{4}|[0-9]{2}[0-9*]{6})"

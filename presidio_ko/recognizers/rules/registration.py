@@ -94,7 +94,7 @@ class KoreanRegistrationRecognizer(NumberRecognizer):
         return ("KR_BRN", HINTED) if hinted and number.digits[0] != "0" else None
 
     def _miscounted(self, number: Number) -> Verdict:
-        """A birth date and a sex digit, with the rest cut short, masked or mistyped."""
+        """Judge a number that begins like a resident number, but is cut short or mistyped."""
         digits = number.digits
         if not checksums.starts_with_birth_date(digits) or digits[6:7] in ("", "0", "9"):
             return None

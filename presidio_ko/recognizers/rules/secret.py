@@ -40,7 +40,7 @@ class KoreanSecretRecognizer(RuleRecognizer):
     UNQUOTED = re.compile(
         r"""(?:(?!&\w{1,20}=|</)[!#-&(-+\--:<-{}~]|(?<=[!-~])["'](?=[A-Za-z0-9!@#$%^]))++"""
     )
-    # Asked for its first two digits, a caller gives only those. A short word is a yes or a no.
+    # A whole answer. It may be two digits of a PIN, but a short word is only a yes or a no.
     ANSWER = re.compile(
         rf"(?:(?=[!-~]{{0,63}}[0-9])[!-~]{{2,64}}?|[!-~]{{6,64}}?(?<![.!?])){ANSWER_END}"
     )
@@ -60,10 +60,10 @@ class KoreanSecretRecognizer(RuleRecognizer):
         for field in sorted(parsed.fields("SECRET"), key=lambda field: field.start):
             if field.start < read_to:
                 continue
-            said = self.SAID.match(text, field.start)
-            if said or field.form is Form.ANSWER:
-                if answer := said or self.ANSWER.match(text, field.start):
-                    yield Span(*answer.span(), "SECRET", LABELLED)
+            answer = self.ANSWER.match(text, field.start) if field.form is Form.ANSWER else None
+            if whole := self.SAID.match(text, field.start) or answer:
+                yield Span(*whole.span(), "SECRET", LABELLED)
+                read_to = whole.end()
                 continue
             quoted = self.QUOTED.match(text, field.start)
             if found := quoted or self.UNQUOTED.match(text, field.start):
@@ -80,6 +80,8 @@ class KoreanSecretRecognizer(RuleRecognizer):
             return False
         if is_in_placeholder(text, field.start, field.start + len(value)):
             return False
+        if field.form is Form.ANSWER and not any(map(str.isdigit, value)):
+            return False  # the first word of a longer reply
         label = text[field.label_start : field.label_end]
         if value.isdigit() and len(value) < 8 and label.lower().endswith(("token", "토큰")):
             return False  # a count of tokens
