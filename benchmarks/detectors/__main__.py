@@ -9,7 +9,7 @@ from benchmarks.detectors.baseline_graph import cached_baseline
 from benchmarks.detectors.measure import measure
 from benchmarks.detectors.plot import accuracy_speed_svg
 from benchmarks.detectors.process import ROOT
-from benchmarks.detectors.samples import FULL, QUICK, read_samples
+from benchmarks.detectors.samples import FULL, HALVES, QUICK, read_samples
 from benchmarks.detectors.tables import markdown
 from presidio_ko.errors import InputError
 
@@ -21,13 +21,14 @@ def _parser() -> argparse.ArgumentParser:
         prog="python -m benchmarks.detectors",
         description="Measure accuracy and speed beside a baseline network and other detectors.",
     )
-    parser.add_argument("data", type=Path, help="the folder that holds eval/")
+    parser.add_argument("data", type=Path, help="the folder that holds eval/ and text/")
     parser.add_argument(
         "--peers-python",
         default=sys.executable,
         help="the interpreter that has the other detectors (default: this one)",
     )
     parser.add_argument("--model", type=Path, help="a model folder (default: the bundled model)")
+    parser.add_argument("--half", choices=HALVES, default="published", help="of each set")
     parser.add_argument("--quick", action="store_true", help="small samples, to check the set-up")
     parser.add_argument(
         "--plot", type=Path, help=f"the SVG to write (default: {_DOCS_PLOT}; none with --quick)"
@@ -52,7 +53,7 @@ def main() -> None:
         parser.error("The plot is an SVG, so its name must end in .svg.")
     sizes = QUICK if arguments.quick else FULL
     try:
-        samples = read_samples(arguments.data, sizes)
+        samples = read_samples(arguments.data, sizes, arguments.half)
     except InputError as error:
         parser.error(str(error))
     # Paths are made absolute because the systems run in the project's root.

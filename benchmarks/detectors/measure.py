@@ -50,12 +50,7 @@ def measure(
         sentence_speed = _speeds(timed, samples.sentences)
         document_speed = _speeds(timed, samples.long_documents)
         _progress("Scoring")
-        # Nothing is timed here, so the slowest system gets a second process.
-        twins = [ours, stack.enter_context(Process(OURS, model=model))]
-        accuracy = {
-            each.name: _accuracy(twins if each is ours else [each], samples.sets)
-            for each in detectors
-        }
+        accuracy = {each.name: _accuracy(each, samples.sets) for each in detectors}
     _progress("Timing start-up, and the corpus on two cores")
     return Results(
         versions={each.name: each.versions for each in timed},
@@ -63,7 +58,7 @@ def measure(
         sentence_speed=sentence_speed,
         document_speed=document_speed,
         accuracy=accuracy,
-        peak_bytes=max(each.peak_bytes for each in twins),
+        peak_bytes=ours.peak_bytes,
         seconds_to_first_result=median(_seconds_to_first_result(model) for _ in range(starts)),
         corpus_seconds=_corpus_seconds(samples.corpus, model),
     )
@@ -78,10 +73,10 @@ def _speeds(processes: Sequence[Process], rounds: Rounds) -> dict[str, float]:
     return {name: characters(rounds) / total for name, total in seconds.items()}
 
 
-def _accuracy(processes: Sequence[Process], sets: Mapping[str, EvalSet]) -> dict[str, Report]:
+def _accuracy(process: Process, sets: Mapping[str, EvalSet]) -> dict[str, Report]:
     reports = {}
     for name, each in sets.items():
-        findings = _detect_in_parallel(processes, [document.text for document in each.documents])
+        findings = process.detect([document.text for document in each.documents]).findings
         reports[name] = score(each.documents, findings, labels=each.labels)
     return reports
 

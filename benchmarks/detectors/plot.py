@@ -1,14 +1,14 @@
-"""Draw F1 against speed as an SVG, one panel for each PII set."""
+"""Draw F1 against speed as an SVG, one panel for each of three sets."""
 
 from collections.abc import Iterator
 from html import escape
 from math import ceil, floor, log10
 
 from benchmarks.detectors.measure import Results
-from benchmarks.detectors.samples import BUSINESS, DIALOGUE, HARD_CASES
+from benchmarks.detectors.samples import BUSINESS, DIALOGUE, NEWS
 from benchmarks.detectors.systems import BASELINE, OURS, PEERS
 
-_PANELS = (DIALOGUE, BUSINESS, HARD_CASES)
+_PANELS = (DIALOGUE, NEWS, BUSINESS)
 _WIDTH, _HEIGHT = 820, 300
 _LEFT, _TOP, _PANEL_WIDTH, _PANEL_HEIGHT, _GAP = 56, 70, 226, 176, 32
 _INK, _MUTED, _GRID = "#1f2328", "#656d76", "#e4e7eb"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.detectors.measure import Results
-from benchmarks.detectors.samples import Rounds, Samples, characters
+from benchmarks.detectors.samples import REGULATIONS, Rounds, Samples, characters
 from benchmarks.detectors.systems import BASELINE, OURS
 
 Row = Sequence[str]
@@ -21,6 +21,12 @@ def markdown(results: Results, samples: Samples) -> str:
             ("Set", "System", "Precision", "Recall", "F1", "Names F1", "Covered", "Flagged"),
             _accuracy_rows(results, samples),
             text_columns=2,
+        ),
+        _table(
+            "False names",
+            f"On {_size([_regulations(samples)])} of regulations that name nobody.",
+            ("System", "Names found", "Per 100,000 characters"),
+            _false_name_rows(results, characters([_regulations(samples)])),
         ),
         _table(
             "Speed",
@@ -61,7 +67,10 @@ def markdown(results: Results, samples: Samples) -> str:
 
 def _accuracy_rows(results: Results, samples: Samples) -> Iterator[Row]:
     for name, each in samples.sets.items():
-        heading = f"{name} ({len(each.documents):,} texts)"
+        if name == REGULATIONS:
+            continue
+        spans = results.accuracy[OURS.name][name].total.gold
+        heading = f"{name} ({len(each.documents):,} texts, {spans:,} values)"
         for system, reports in results.accuracy.items():
             report = reports[name]
             total, names = report.total, report.by_label["PERSON"]
@@ -71,6 +80,16 @@ def _accuracy_rows(results: Results, samples: Samples) -> Iterator[Row]:
             heading = ""
         for system in results.missing:
             yield "", system, *["missing"] * 6
+
+
+def _regulations(samples: Samples) -> list[str]:
+    return [document.text for document in samples.sets[REGULATIONS].documents]
+
+
+def _false_name_rows(results: Results, size: int) -> Iterator[Row]:
+    for system, reports in results.accuracy.items():
+        count = reports[REGULATIONS].total.predicted
+        yield system, f"{count:,}", f"{count / size * 100_000:.1f}"
 
 
 def _speed_rows(results: Results) -> Iterator[Row]:

@@ -1,7 +1,8 @@
 """An ONNX network that gives each token's or character's logits."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -9,6 +10,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from presidio_ko._support.progress import note_progress
 from presidio_ko.errors import DetectionError, ModelError
 
 _INPUT_TYPES = {"tensor(int64)": np.int64, "tensor(int32)": np.int32}
@@ -55,8 +57,15 @@ class Network:
 
 
 def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
-    """The result of each job, in order."""
-    if threads > 1 and len(jobs) > 1:
-        with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(work, jobs))
-    return list(map(work, jobs))
+    """The result of each job, in order. Between two jobs, a watcher may stop the work."""
+    with ExitStack() as stack:
+        done: Iterator[Result] = map(work, jobs)
+        if threads > 1 and len(jobs) > 1:
+            pool = ThreadPoolExecutor(threads)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            done = pool.map(work, jobs)
+        results = []
+        for result in done:
+            results.append(result)
+            note_progress("characters", 0)
+        return results
