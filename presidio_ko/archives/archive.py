@@ -37,6 +37,8 @@ _KINDS = (
     ("printersettings", "printer setting"),
     (r"fonts?/|\.[ot]tf$", "embedded font"),
     ("signature", "signature"),
+    ("revisions/", "log of changes"),
+    ("recipientdata", "list of mail recipients"),
     (r"tables/", "table definition"),
     (r"\.svg$", "SVG image"),
 )

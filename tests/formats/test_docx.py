@@ -210,3 +210,102 @@ def test_an_archive_of_any_size_is_analyzed(deid, docx, size):
     source = io.BytesIO(docx(paragraph(PHONE), parts))
     [report] = analyze_files(deid, source, format="docx").files
     assert (report.error, report.counts) == (None, {"PHONE_NUMBER": 1})
+
+
+TYPED_PLACES = [
+    '<w:listEntry w:val="{}"/>',
+    '<w:textInput><w:default w:val="{}"/></w:textInput>',
+    '<w:helpText w:val="{}"/><w:statusText w:val="{}"/>',
+    '<w:comboBox w:lastValue="{}"><w:listItem w:displayText="{}" w:value="{}"/></w:comboBox>',
+    '<w:alias w:val="{}"/><w:tag w:val="{}"/>',
+    '<w:tblCaption w:val="{}"/><w:tblDescription w:val="{}"/>',
+    '<w:hyperlink w:tooltip="{}" w:anchor="{}"/><w:bookmarkStart w:name="{}"/>',
+    '<w:fldSimple w:instr=" QUOTE &quot;{}&quot;"/>',
+    '<w:mailSubject w:val="{}"/><w:query w:val="SELECT * FROM t WHERE a = \'{}\'"/>',
+    '<v:textpath string="{}"/><o:signatureline o:suggestedsigner="{}" o:signinginstructions="{}"/>',
+    '<w:customXml><w:customXmlPr><w:attr w:name="x" w:val="{}"/></w:customXmlPr></w:customXml>',
+    '<w:future w:note="{}">{}</w:future>',
+]
+
+
+@pytest.mark.parametrize("value", ["01023456789", "연락처 010-2345-6789"])
+@pytest.mark.parametrize("place", TYPED_PLACES)
+def test_a_value_typed_outside_the_text_is_hidden(docx, anonymized, unpack, place, value):
+    body = f"<w:p>{place.replace('{}', value)}</w:p>"
+    assert "6789" not in unpack(anonymized(docx(body), "docx"))["word/document.xml"]
+
+
+def test_the_copies_of_a_date_go_with_it(docx, anonymized, unpack):
+    def picker(date, shown):
+        properties = f'<w:dataBinding w:xpath="/a/b"/><w:date w:fullDate="{date}T00:00:00Z"/>'
+        return f"<w:sdt><w:sdtPr>{properties}</w:sdtPr><w:sdtContent>{runs(shown)}</w:sdtContent></w:sdt>"
+
+    tag = f'<w:smartTag><w:smartTagPr><w:attr w:name="Year" w:val="1981"/></w:smartTagPr>{runs("1981. 11. 23.")}</w:smartTag>'
+    body = (
+        f"<w:p>{runs('생년월일: ')}{picker('1987-06-17', '1987년 6월 17일')}</w:p>"
+        f"<w:p>{runs('생년월일: ')}{tag}</w:p>"
+        f"<w:p>{runs('작성일: ')}{picker('2024-03-05', '2024-03-05')}</w:p>"
+    )
+    store = {"customXml/item1.xml": '<a xmlns="urn:x"><b>1987-06-17T00:00:00Z</b></a>'}
+    output = str(unpack(anonymized(docx(body, store), "docx")))
+    assert not re.search("1987|1981", output)
+    assert picker("2024-03-05", "2024-03-05") in output
+
+
+def test_a_name_goes_with_its_phonetic_guide(body_texts):
+    ruby = f"<w:ruby><w:rt>{runs('김하늘')}</w:rt><w:rubyBase>{runs('河訥')}</w:rubyBase></w:ruby>"
+    assert body_texts(f"<w:p>{runs('성명: ')}{ruby}</w:p>") == ["성명: ", "<PERSON>", "<PERSON>"]
+
+
+def test_the_name_of_a_control_types_its_content(body_texts):
+    def control(extra, text):
+        return f'<w:sdt><w:sdtPr><w:alias w:val="생년월일"/>{extra}</w:sdtPr><w:sdtContent>{paragraph(text)}</w:sdtContent></w:sdt>'
+
+    body = control("", "900102") + control("<w:showingPlcHdr/>", "6자리 입력")
+    assert body_texts(body) == ["<DATE_OF_BIRTH>", "6자리 입력"]
+
+
+def test_a_name_in_a_links_path_is_decoded(docx, anonymized, unpack):
+    link = "file:///C:/%ED%83%81%EC%83%88%EB%A1%AC/a.docx"
+    output = anonymized(docx(table(["성명", "수량"], ["탁새롬", "2"]), {link: None}), "docx")
+    assert "%ED%83%81" not in str(unpack(output))
+
+
+def test_an_author_is_found_only_if_people_are_asked_for(docx):
+    parts = {"docProps/core.xml": '<creator xmlns="http://purl.org/dc/elements/1.1/">kim</creator>'}
+    source = io.BytesIO(docx(paragraph(PHONE), parts))
+    [report] = analyze_files(Deidentifier(entities="PHONE_NUMBER"), source, format="docx").files
+    assert report.counts == {"PHONE_NUMBER": 1}
+
+
+def test_handwriting_is_reported_as_unread(docx, run):
+    parts = {"word/ink/ink1.xml": '<ink xmlns="http://www.w3.org/2003/InkML"/>'}
+    assert "Handwriting was kept but not read (1)" in run(docx("", parts), "docx")[1].warnings[0]
+
+
+NAME = st.from_regex(r"[a-z]{2,6}_?[0-9]{0,4}|[제정이김][가-힣]{2}", fullmatch=True)
+MARKUP = st.builds(
+    lambda template, name: template.replace("{}", name),
+    st.sampled_from(
+        [
+            '<w:pPr><w:pStyle w:val="{}"/></w:pPr>',
+            '<w:r><w:rPr><w:rFonts w:eastAsia="{}"/></w:rPr></w:r>',
+            '<w:r><w:fldChar><w:ffData><w:name w:val="{}"/></w:ffData></w:fldChar></w:r>',
+            "<w:r><w:fldChar/><w:instrText> MERGEFIELD {} </w:instrText><w:fldChar/></w:r>",
+            '<w:sdt><w:sdtPr><w:tag w:val="{}"/></w:sdtPr></w:sdt>',
+            '<w:docVar w:name="{}" w:val="1"/>',
+        ]
+    ),
+    NAME,
+)
+
+
+@settings(max_examples=25)
+@given(st.lists(MARKUP, max_size=6), st.booleans())
+def test_only_a_value_changes_whatever_the_markup(docx, anonymized, unpack, markup, has_value):
+    def body(text):
+        return f"<w:p>{''.join(markup)}{runs(text)}</w:p>"
+
+    before, after = (PHONE, "&lt;PHONE_NUMBER&gt;") if has_value else ("회의 안내",) * 2
+    output = unpack(anonymized(docx(body(before)), "docx"))["word/document.xml"]
+    assert f"<w:body>{body(after)}</w:body>" in output.replace(' xml:space="preserve"', "")

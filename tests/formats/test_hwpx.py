@@ -3,6 +3,8 @@ import re
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 pytest.importorskip("lxml", reason="needs the 'files' extra")
 
@@ -79,3 +81,69 @@ def test_an_encrypted_document_is_refused(hwpx, refusal):
         "Contents/section0.xml": b"\x93\x01",
     }
     assert "encrypted" in refusal(hwpx("", **parts), "hwpx")
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        '<hp:comboBox selectedValue="{}"><hp:listItem displayText="{}" value="{}"/></hp:comboBox>',
+        "<hp:dutmal><hp:mainText>{}</hp:mainText><hp:subText>{}</hp:subText></hp:dutmal>",
+        '<hp:compose composeText="{}"/><hp:textart text="{}"/><hp:btn caption="{}"/>',
+        "<hp:edit><hp:text>{}</hp:text></hp:edit><hp:equation><hp:script>{}</hp:script></hp:equation>",
+        '<hp:indexmark><hp:secondKey>{}</hp:secondKey></hp:indexmark><hp:bookmark name="{}"/>',
+        '<hp:shapeComment>{}</hp:shapeComment><hp:metaTag>{"name": "{}"}</hp:metaTag>',
+        '<hp:item href="C:\\{}\\a.png"/><hp:video tag="{}"/>',
+    ],
+)
+def test_a_value_typed_outside_the_text_is_hidden(hwpx, anonymized, unpack, place):
+    body = paragraph(place.replace("{}", "01023456789"))
+    assert "6789" not in str(unpack(anonymized(hwpx(body), "hwpx")))
+
+
+def test_a_box_is_read_with_its_label_or_its_name(hwpx, anonymized, unpack):
+    body = paragraph(text("생년월일:"), "<hp:edit><hp:text>900102</hp:text></hp:edit>") + paragraph(
+        '<hp:edit name="계좌번호"><hp:text>110123456789</hp:text></hp:edit>'
+    )
+    assert not re.search("900102|110123", str(unpack(anonymized(hwpx(body), "hwpx"))))
+
+
+def test_a_prompt_keeps_its_lengths_true(hwpx, anonymized, unpack):
+    command = "Clickhere:set:{}:Direction:wstring:{}:{} HelpState:wstring:0:  "
+    parameter = f'<hp:stringParam name="Command">{command}</hp:stringParam>'
+    output = anonymized(hwpx(paragraph(parameter.format(56, 13, "010-2345-6789"))), "hwpx")
+    assert parameter.format(57, 14, "&lt;PHONE_NUMBER&gt;") in str(unpack(output))
+
+
+NAME = st.from_regex(r"[a-z]{2,10}[0-9]{0,2}|[제정이김][가-힣]{2}", fullmatch=True)
+MARKUP = st.builds(
+    lambda template, name: template.replace("{}", name),
+    st.sampled_from(
+        [
+            '<hp:fieldBegin name="{}"/>',
+            '<hp:checkBtn name="{}" groupName="{}"/>',
+            '<hp:textartPr fontName="{}"/>',
+            "<hp:forbiddenWord>{}ACEAJQApAA==</hp:forbiddenWord>",
+            '<hp:item id="{}" href="Contents/masterpage0.xml"/>',
+        ]
+    ),
+    NAME,
+)
+
+
+@settings(max_examples=25)
+@given(st.lists(MARKUP, max_size=6), st.booleans(), st.booleans())
+def test_only_a_value_changes_whatever_the_markup(
+    pack, anonymized, unpack, markup, has_value, is_2024
+):
+    vendor = "http://www.owpml.org/owpml/2024" if is_2024 else HANCOM
+
+    def section(content):
+        body = paragraph(*markup, text(content)).replace(LAYOUT, "")
+        return f'<hp:sec xmlns:hp="{vendor}/paragraph">{body}</hp:sec>'
+
+    before, after = ("010-2345-6789", "&lt;PHONE_NUMBER&gt;") if has_value else ("회의 안내",) * 2
+    page = '<masterPage id="masterpage0"/>'
+    parts = {"Contents/section0.xml": section(before), "Contents/masterpage0.xml": page}
+    output = unpack(anonymized(pack(parts), "hwpx"))
+    assert output["Contents/section0.xml"].endswith(section(after))
+    assert output["Contents/masterpage0.xml"].endswith(page)

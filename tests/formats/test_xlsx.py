@@ -3,6 +3,8 @@ import io
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from presidio_ko import Deidentifier, Policy
 from presidio_ko.runs.files import analyze_files
@@ -176,3 +178,71 @@ def test_a_chart_tab_is_counted_in_places(deid):
     [report] = analyze_files(deid, io.BytesIO(saved(book)), format="xlsx").files
     phones = [each for each in report.findings if each["entity_type"] == "PHONE_NUMBER"]
     assert [(each["sheet"], each["cell"]) for each in phones] == [(2, "A2")]
+
+
+def test_a_value_is_found_in_earlier_batches_and_sheets(anonymized, monkeypatch):
+    monkeypatch.setattr("presidio_ko.formats.office.xlsx_sheet._BATCH_ROWS", 2)
+    book = workbook(["코드"], ["ab/QZ7731X"], *([n] for n in range(5)))
+    for row in (["사번", "수량"], *([None, n] for n in range(5)), ["QZ7731X", 1]):
+        (book.worksheets[1:] or [book.create_sheet()])[0].append(row)
+    deid = Deidentifier(entities="EMPLOYEE_ID")
+    assert values(anonymized(saved(book), "xlsx", using=deid))[1:3] == [["ab/<EMPLOYEE_ID>"], [0]]
+
+
+def test_a_filter_on_an_edited_column_goes(anonymized):
+    from openpyxl.worksheet.filters import DateGroupItem, FilterColumn, Filters
+
+    book = workbook(["수량", "생년월일"], [1, datetime.date(1987, 6, 17)])
+    filters = book.active.auto_filter
+    filters.ref = "A1:B2"
+    filters.add_filter_column(0, ["1"])
+    day = DateGroupItem(year=1987, month=6, day=17, dateTimeGrouping="day")
+    filters.filterColumn.append(FilterColumn(colId=1, filters=Filters(dateGroupItem=[day])))
+    result = opened(anonymized(saved(book), "xlsx")).active
+    assert [each.colId for each in result.auto_filter.filterColumn] == [0]
+
+
+def test_a_shared_string_keeps_its_styles_edited_or_not(anonymized, pack, unpack):
+    parts = unpack(saved(workbook(["x"])))
+    sheet, bold = "xl/worksheets/sheet1.xml", "<r><rPr><b/></rPr><t>안내</t></r>"
+    cells = '<row><c t="s"><v>0</v></c></row><row><c t="s"><v>1</v></c></row>'
+    parts[sheet] = re.sub("<row.*</row>", cells, parts[sheet])
+    strings = f"<si>{bold}<r><t>: 010-2345-6789</t></r></si><si>{bold}<rPh><t>읽기</t></rPh></si>"
+    parts["xl/sharedStrings.xml"] = (
+        f'<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">{strings}</sst>'
+    )
+    if "sharedStrings" not in parts["[Content_Types].xml"]:
+        for name, entry in STRINGS_ENTRIES.items():
+            parts[name] = parts[name].replace("</", f"{entry}</")
+    output = anonymized(pack(parts), "xlsx")
+    assert values(output) == [["안내: <PHONE_NUMBER>"], ["안내"]]
+    assert bold in unpack(output)[sheet]
+    assert f"<si>{bold}</si></sst>" in unpack(output)["xl/sharedStrings.xml"]
+
+
+def test_a_streamed_sheet_is_refused_by_cause(refusal, pack, unpack):
+    parts, sheet = unpack(saved(workbook(["x"], ["y"]))), "xl/worksheets/sheet1.xml"
+    with_dtd = '<!DOCTYPE a [<!ENTITY e "x">]>' + parts[sheet].replace(">y<", ">&e;<")
+    assert "DTD" in refusal(pack({**parts, sheet: with_dtd}), "xlsx")
+    assert "is damaged" in refusal(pack({**parts, sheet: parts[sheet][:-30]}), "xlsx")
+    assert "row is damaged" in refusal(
+        pack({**parts, sheet: parts[sheet].replace('r="2"', 'r="two"')}), "xlsx"
+    )
+
+
+PLAIN_CELL = (
+    st.none()
+    | st.integers(-999, 99_999)
+    | st.booleans()
+    | st.sampled_from(["정상", " 합계 ", "a & <b>", "=SUM(A1:A2)", '=TEXT(A1,"yyyy")', 0.25])
+)
+
+
+@settings(max_examples=20)
+@given(st.lists(st.tuples(PLAIN_CELL, PLAIN_CELL, st.booleans()), max_size=6))
+def test_only_a_value_changes_whatever_the_cells(anonymized, rows):
+    def book(phone):
+        body = ([a, b, phone if has_value else None] for a, b, has_value in rows)
+        return saved(workbook(["수량", "금액", "휴대폰"], *body))
+
+    assert values(anonymized(book(1023456789), "xlsx")) == values(book("<PHONE_NUMBER>"))

@@ -2,6 +2,7 @@
 
 from presidio_ko.archives.archive import Element
 from presidio_ko.formats.editing import Job
+from presidio_ko.formats.office.copies import copies_following_edits
 from presidio_ko.formats.office.finishing import finish
 from presidio_ko.formats.office.package import open_package
 from presidio_ko.formats.office.paragraphs import Paragraphs
@@ -10,6 +11,7 @@ from presidio_ko.formats.office.unclaimed_text import sweep
 
 
 def rewrite_docx(job: Job) -> None:
+    """Rewrite the document of `job`."""
     archive, main = open_package(job, "DOCX", "document")
     claimed: set[Element] = set()
     passages = [
@@ -17,5 +19,7 @@ def rewrite_docx(job: Job) -> None:
         for part in sorted(archive.xml, key=lambda part: part != main)
         for passage in Paragraphs(archive.xml[part], claimed).passages(part, job.editor.columns)
     ]
-    edit_passages([*passages, *sweep(archive, job.editor.columns, claimed)], job, archive.images)
+    passages += sweep(archive, job.editor.columns, claimed)
+    with copies_following_edits(archive):
+        edit_passages(passages, job, archive.images)
     finish(archive, job)

@@ -1,23 +1,30 @@
 """Hancom Office documents."""
 
 import re
+from collections.abc import Iterator
+from functools import partial
 
 from presidio_ko.archives.archive import Archive, Element, local_name, remove
 from presidio_ko.errors import InputError
 from presidio_ko.formats.editing import Job
+from presidio_ko.formats.office.copies import copies_following_edits
 from presidio_ko.formats.office.finishing import finish
 from presidio_ko.formats.office.paragraphs import Paragraphs
-from presidio_ko.formats.office.passages import edit_passages
+from presidio_ko.formats.office.passages import Passage, Segment, edit_passages, xml_safe
 from presidio_ko.formats.office.unclaimed_text import sweep
 
 _SECTION = re.compile(r"Contents/section(\d+)\.xml")
 _PREVIEW = "Preview/PrvText.txt"
 _PREVIEW_CHARACTERS = 1_000
+# A click-here field's command: Clickhere:set:44:Direction:wstring:2:날짜 HelpState:wstring:0:
+_CLICK_HERE = re.compile(r"(?s)Clickhere:set:\d+:((?:\w+:wstring:\d+:.*)?)")
+_COUNTED_STRING = re.compile(r"\b(\w{1,40}):wstring:\d+:")
 # The element that goes with a reference to a dropped part: the nearest of these, or else itself.
 _OWNERS = ("{*}pic", "{*}fillBrush")
 
 
 def rewrite_hwpx(job: Job) -> None:
+    """Rewrite the document of `job`."""
     archive = Archive(job.source, "HWPX")
     sections = sorted(filter(_SECTION.fullmatch, archive.xml), key=lambda name: (len(name), name))
     if not sections:
@@ -34,7 +41,11 @@ def rewrite_hwpx(job: Job) -> None:
             part, job.editor.columns, _forget_line_layout
         )
     ]
-    edit_passages([*passages, *sweep(archive, job.editor.columns, claimed)], job, archive.images)
+    for part, root in archive.xml.items():
+        passages += _prompts_of_fields(part, root, claimed)
+    passages += sweep(archive, job.editor.columns, claimed)
+    with copies_following_edits(archive):
+        edit_passages(passages, job, archive.images)
 
     # Made anew: the old preview is cut off at some length, perhaps in the middle of a value.
     preview = "\r\n".join(Paragraphs(archive.xml[sections[0]], set()).visible_text())
@@ -43,6 +54,26 @@ def rewrite_hwpx(job: Job) -> None:
         _PREVIEW: preview[:_PREVIEW_CHARACTERS].encode(),
     }
     finish(archive, job)
+
+
+def _prompts_of_fields(part: str, root: Element, claimed: set[Element]) -> Iterator[Passage]:
+    """The texts inside the command of each click-here field, which counts their lengths."""
+    for element in root.iter("{*}stringParam"):
+        if command := _CLICK_HERE.fullmatch(element.text or ""):
+            claimed.add(element)
+            _, *parts = _COUNTED_STRING.split(command[1])
+            texts = {
+                key: text.rstrip(" ") for key, text in zip(parts[::2], parts[1::2], strict=True)
+            }
+            for key, text in texts.items():
+                write = partial(_write_command, element, texts, key)
+                yield Passage([Segment(text, write)], ("part", part))
+
+
+def _write_command(element: Element, texts: dict[str, str], key: str, new: str) -> None:
+    texts[key] = xml_safe(new)
+    body = "".join(f"{name}:wstring:{len(text)}:{text} " for name, text in texts.items())
+    element.text = f"Clickhere:set:{len(body)}:{body} "
 
 
 def _forget_line_layout(paragraph: Element) -> None:

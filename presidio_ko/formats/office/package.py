@@ -10,7 +10,10 @@ from presidio_ko.formats.editing import Job
 from presidio_ko.formats.office.unclaimed_text import holds_encoded_data
 
 _CONTENT_TYPES = "[Content_Types].xml"
-_UNCLEANABLE = r"thumbnail|pivot|slicer|timeline|activex|_xmlsignatures|/model/"
+_UNCLEANABLE = (
+    "thumbnail|pivot|slicer|timeline|activex|_xmlsignatures|/model/|/revisions/|recipientdata"
+)
+_HANDWRITING = "{http://www.w3.org/2003/InkML}ink"
 # The element that goes with a reference to a dropped part: the nearest of these around it.
 _OWNERS = ("object", "oleObject", "control", "ext", "blipFill", "pic", "shape", "graphicFrame")
 _FRAMES = ("drawing", "pict", "twoCellAnchor", "oneCellAnchor", "absoluteAnchor", "numPicBullet")
@@ -49,6 +52,9 @@ def open_package(
         for name in list(archive.images):
             archive.drop(name)
     mend(archive)
+    drawn = sum(root.tag == _HANDWRITING for root in archive.xml.values())
+    if drawn and not job.editor.restores:
+        job.editor.unread(f"Handwriting was kept but not read ({drawn}). Erase it in Office.")
     return archive, main
 
 

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from presidio_ko.archives.archive import Element, attribute, local_name
-from presidio_ko.formats.columns import MARKUP, Column, Columns
+from presidio_ko.formats.columns import Column, Columns
+from presidio_ko.formats.editing import Neighbours
 from presidio_ko.formats.office.passages import Passage, Segment, tail_of, text_of
+from presidio_ko.formats.office.text_roles import field_code_column
 from presidio_ko.formats.tables import read_table
 
 _SIGNS = {
@@ -16,29 +19,53 @@ _SIGNS = {
     "noBreakHyphen": "-",
     "hyphen": "-",
 }
-# Word wraps a tracked change in an element. Hancom marks its two ends, in any two paragraphs.
-_WRAPPERS = {"del": "delete", "moveFrom": "delete", "ins": "insert", "moveTo": "insert"}
+# Text that one reading of a paragraph has and another lacks: tracked changes and phonetic guides.
+# Word wraps a change in an element. Hancom marks its two ends, which may be in any two paragraphs.
+_WRAPPERS = {
+    **{"del": "delete", "moveFrom": "delete", "ins": "insert", "moveTo": "insert"},
+    **{"rubyBase": "base", "rt": "guide"},
+}
+_TEXTS = {"t": (), "delText": (), "mainText": ("base",), "subText": ("guide",)}
 _MARKER = re.compile("(delete|insert)(Begin|End)")
-_FIELD_WITH_A_VALUE = re.compile(r'[^\0-\x7f]|["@:]|\d{7}|\d-\d')
 
 
 @dataclass
 class _Paragraph:
     element: Element
-    #: Each segment, and the tracked changes that it is part of.
+    #: Each segment, with the values of `_WRAPPERS` that apply to it.
     text: list[tuple[Segment, frozenset[str]]] = field(default_factory=list)
-    field_code: list[Segment] = field(default_factory=list)
+    #: The instructions of its fields.
+    field_codes: list[list[Segment]] = field(default_factory=lambda: [[]])
 
-    def reading(self, without: str) -> list[Segment]:
-        return [segment for segment, changes in self.text if without not in changes]
+    def without(self, *kinds: str) -> list[Segment]:
+        return [segment for segment, own in self.text if own.isdisjoint(kinds)]
+
+    def shown(self) -> str:
+        return "".join(segment.text for segment in self.without("delete", "guide"))
+
+    def readings(self) -> Iterator[list[Segment]]:
+        """As it reads now, before its changes and by its guides, so that every segment is read."""
+        kinds = {kind for _, own in self.text for kind in own}
+        yield self.without("delete", "guide")
+        if "delete" in kinds:
+            yield self.without("insert", "guide")
+        if "guide" in kinds:
+            yield self.without("delete", "base")
+        yield [s for s, own in self.text if "delete" in own and own & {"insert", "guide"}]
 
 
 class Paragraphs:
-    """The paragraphs of one part, in document order, nested ones included."""
+    """The paragraphs of one part, in document order, nested ones included.
+
+    Args:
+        root: The part.
+        claimed: Gains the elements whose text is read here.
+    """
 
     def __init__(self, root: Element, claimed: set[Element]) -> None:
         self._root, self._claimed = root, claimed
         self._found: dict[Element, _Paragraph] = {}
+        self._segment_of: dict[Element, Segment] = {}
         self._open_changes: frozenset[str] = frozenset()
         if next(root.iter("{*}p"), None) is not None:
             self._walk(root, None, frozenset())
@@ -51,11 +78,16 @@ class Paragraphs:
                 self._walk(element, self._found[element], frozenset())
             elif paragraph is None:
                 self._walk(element, None, changes)
-            elif name in ("t", "delText"):
+            elif name in _TEXTS:
+                self._read_text(element, paragraph, changes.union(_TEXTS[name]))
+            elif name == "text" and local_name(parent.tag) == "edit":
+                # An input box stands apart from the words around it, which may be its label.
+                self._read_sign("nbSpace", paragraph, changes)
                 self._read_text(element, paragraph, changes)
+                self._read_sign("nbSpace", paragraph, changes)
             elif name in ("instrText", "delInstrText"):
                 self._claimed.add(element)
-                paragraph.field_code.append(text_of(element))
+                paragraph.field_codes[-1].append(text_of(element))
             elif name in _WRAPPERS:
                 self._walk(element, paragraph, changes | {_WRAPPERS[name]})
             elif name != "pPr":  # its tabs are tab stops
@@ -64,7 +96,8 @@ class Paragraphs:
 
     def _read_text(self, element: Element, paragraph: _Paragraph, changes: frozenset[str]) -> None:
         self._claimed.add(element)
-        paragraph.text.append((text_of(element), changes | self._open_changes))
+        self._segment_of[element] = text_of(element)
+        paragraph.text.append((self._segment_of[element], changes | self._open_changes))
         for child in element:
             self._read_sign(local_name(child.tag), paragraph, changes)
             paragraph.text.append((tail_of(child), changes | self._open_changes))
@@ -73,7 +106,7 @@ class Paragraphs:
         if name in _SIGNS:
             paragraph.text.append((Segment(_SIGNS[name]), changes | self._open_changes))
         elif name == "fldChar":
-            paragraph.field_code.append(Segment("\n"))
+            paragraph.field_codes.append([])
         elif marker := _MARKER.fullmatch(name):
             others = self._open_changes - {marker[1]}
             self._open_changes = others | {marker[1]} if marker[2] == "Begin" else others
@@ -81,28 +114,48 @@ class Paragraphs:
     def passages(
         self, part: str, columns: Columns, on_edit: Callable[[Element], object] | None = None
     ) -> Iterator[Passage]:
-        column_of = dict(self._cell_columns(columns))
-        for number, paragraph in enumerate(self._found.values(), 1):
-            place = ("part", part, "paragraph", number)
-            element = paragraph.element
-            edited = (lambda _, element=element: on_edit(element)) if on_edit else None
-            # As it reads with its changes accepted, and as it read before them.
-            readings = [paragraph.reading(without="delete")]
-            if any("delete" in changes for _, changes in paragraph.text):
-                readings.append(paragraph.reading(without="insert"))
-            readings.append([segment for segment, changes in paragraph.text if len(changes) > 1])
-            for segments in filter(None, readings):
-                yield Passage(segments, place, column_of.get(element), edited)
-            if paragraph.field_code:
-                code = Passage(paragraph.field_code, place)
-                code.column = None if _FIELD_WITH_A_VALUE.search(code.text) else MARKUP
-                yield code
+        """A passage for each reading of each paragraph, for field codes and for named controls.
+
+        Args:
+            part: The part's name.
+            columns: Says what the headers of tables and the names of controls mean.
+            on_edit: Called with each paragraph whose text was changed.
+        """
+        cells = {element: (column, beside) for element, column, beside in self._cells(columns)}
+        number_of = {element: number for number, element in enumerate(self._found, 1)}
+        for element, paragraph in self._found.items():
+            place = ("part", part, "paragraph", number_of[element])
+            edited = partial(_tell, on_edit, element)
+            column, neighbours = cells.get(element, (None, None))
+            for segments in filter(None, paragraph.readings()):
+                yield Passage(segments, place, column, edited, neighbours)
+            for segments in filter(None, paragraph.field_codes):
+                code = "".join(segment.text for segment in segments)
+                yield Passage(segments, place, field_code_column(code))
+        for element, segments, column in self._named_controls(columns):
+            place = ("part", part, "paragraph", number_of[element])
+            yield Passage(segments, place, column, partial(_tell, on_edit, element))
 
     def visible_text(self) -> Iterator[str]:
-        for paragraph in self._found.values():
-            yield "".join(segment.text for segment in paragraph.reading(without="delete"))
+        """The text of each paragraph, with its changes accepted."""
+        return (paragraph.shown() for paragraph in self._found.values())
 
-    def _cell_columns(self, columns: Columns) -> Iterator[tuple[Element, Column]]:
+    def _named_controls(self, columns: Columns) -> Iterator[tuple[Element, list[Segment], Column]]:
+        """The paragraph, content and column of each filled control that is named like a field."""
+        for control in self._root.iter("{*}sdt", "{*}edit"):
+            names = [control.get("name")]
+            names += (
+                attribute(control.find(f"{{*}}sdtPr/{{*}}{n}"), "val") for n in ("alias", "tag")
+            )
+            column = next((own for n in names if n and (own := columns.of(n)).entity), None)
+            if column is None or control.find("{*}sdtPr/{*}showingPlcHdr") is not None:
+                continue
+            texts = [each for each in control.iter("{*}t", "{*}text") if each in self._segment_of]
+            paragraphs = {next(each.iterancestors("{*}p")) for each in texts}
+            if len(paragraphs) == 1:
+                yield paragraphs.pop(), [self._segment_of[each] for each in texts], column
+
+    def _cells(self, columns: Columns) -> Iterator[tuple[Element, Column | None, Neighbours]]:
         tables: dict[Element, dict[Element, dict[Element, list[_Paragraph]]]] = {}
         for element, paragraph in self._found.items():
             path = [next(element.iterancestors(f"{{*}}{n}"), None) for n in ("tbl", "tr", "tc")]
@@ -114,8 +167,13 @@ class Paragraphs:
             grid = (_positioned(cells) for cells in rows.values())
             for each in read_table(((row, _texts(row)) for row in grid), columns):
                 for at, paragraphs in each.row.items():
-                    if column := each.columns.get(at):
-                        yield from ((paragraph.element, column) for paragraph in paragraphs)
+                    cell = each.columns.get(at), each.neighbours(at)
+                    yield from ((paragraph.element, *cell) for paragraph in paragraphs)
+
+
+def _tell(on_edit: Callable[[Element], object] | None, paragraph: Element, _: object) -> None:
+    if on_edit:
+        on_edit(paragraph)
 
 
 def _positioned(cells: dict[Element, list[_Paragraph]]) -> dict[int, list[_Paragraph]]:
@@ -132,8 +190,5 @@ def _number(text: str | None, default: int) -> int:
 
 
 def _texts(row: dict[int, list[_Paragraph]]) -> dict[int, str]:
-    texts = {
-        at: " ".join("".join(s.text for s in p.reading(without="delete")) for p in paragraphs)
-        for at, paragraphs in row.items()
-    }
+    texts = {at: " ".join(each.shown() for each in paragraphs) for at, paragraphs in row.items()}
     return {at: text for at, text in texts.items() if text.strip()}

@@ -24,6 +24,7 @@ class Segment:
     cuts: list[Edit] = field(default_factory=list)
 
     def flush(self) -> None:
+        """Write the text back with the cuts that have been gathered."""
         if not self.cuts or self.write is None:
             return
         # With tracked changes two readings of a paragraph share nodes, so cuts may overlap.
@@ -94,10 +95,13 @@ def spread(edits: Sequence[Edit], segments: Sequence[Segment]) -> None:
 
 
 def xml_safe(text: str) -> str:
+    """`text` with a replacement character for each one that XML cannot hold."""
     return _NOT_IN_XML.sub("\ufffd", text)
 
 
 def text_of(element: Element) -> Segment:
+    """The segment for the text inside `element`."""
+
     def write(text: str) -> None:
         element.text = xml_safe(text)
         if "wordprocessingml" in str(element.tag):
@@ -107,6 +111,7 @@ def text_of(element: Element) -> Segment:
 
 
 def tail_of(element: Element) -> Segment:
+    """The segment for the text that follows `element`."""
     return Segment(element.tail or "", lambda text: setattr(element, "tail", xml_safe(text)))
 
 
@@ -116,6 +121,7 @@ def cell_text_of(element: Element) -> Segment:
 
 
 def set_cell_text(element: Element, text: str) -> None:
+    """Put `text` into a spreadsheet's `element`, with the escapes that Excel expects."""
     element.text = _TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
     if local_name(element.tag) == "t":
         element.set(_XML_SPACE, "preserve")
