@@ -1,9 +1,15 @@
 import io
+import os
+import shutil
+import subprocess
 import zipfile
 
 import pytest
 
 from presidio_ko import Deidentifier, Policy, Vault
+from presidio_ko.formats.editing import Job
+from presidio_ko.formats.editors import Analyzer
+from presidio_ko.formats.registry import FORMATS
 from presidio_ko.runs.files import anonymize_files, restore_files
 
 
@@ -85,3 +91,69 @@ def unpack():
             }
 
     return unpack
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Run a program and give its output, or skip the test if the program is not installed."""
+
+    def program(name, *arguments, stdin=None):
+        if not shutil.which(name):
+            pytest.skip(f"needs {name}")
+        command, env = [name, *map(str, arguments)], {**os.environ, "OMP_THREAD_LIMIT": "1"}
+        return subprocess.run(command, input=stdin, capture_output=True, check=True, env=env).stdout
+
+    return program
+
+
+@pytest.fixture(scope="session")
+def seen(program):
+    """What Tesseract itself reads in a picture or in its bytes, without spaces."""
+    from presidio_ko.formats.pages.tesseract import is_installed
+
+    if not is_installed():
+        pytest.skip("needs tesseract with Korean")
+
+    def seen(picture):
+        if not isinstance(picture, bytes):
+            picture.save(data := io.BytesIO(), "PPM")
+            picture = data.getvalue()
+        text = program("tesseract", "stdin", "stdout", "-l", "kor", "--psm", "6", stdin=picture)
+        return "".join(text.decode().split())
+
+    return seen
+
+
+@pytest.fixture(scope="session")
+def scan():
+    """A picture of lines of text, or its bytes in a `kind` such as PNG."""
+    pytest.importorskip("PIL", reason="needs the 'ocr' extra")
+    from PIL import Image, ImageDraw, ImageFont
+
+    def scan(*lines, kind=None, pixels=38, **options):
+        try:
+            font = ImageFont.truetype("NotoSansCJK-Regular.ttc", pixels, index=1)
+        except OSError:
+            pytest.skip("needs fonts-noto-cjk")
+        image = Image.new("RGB", (pixels * 24, pixels * 2 * (len(lines) + 1)), "white")
+        for number, line in enumerate(lines):
+            ImageDraw.Draw(image).text((pixels, pixels * (2 * number + 1)), line, "black", font)
+        if kind is None:
+            return image
+        image.save(data := io.BytesIO(), kind, **options)
+        return data.getvalue()
+
+    return scan
+
+
+@pytest.fixture(scope="session")
+def surveyed(deid):
+    """The editor of a scan, after it has read bytes of a format."""
+
+    def surveyed(content, format):
+        editor = Analyzer(deid, listing=True)
+        editor.surveys = True
+        FORMATS[format].rewrite(Job(io.BytesIO(content), io.BytesIO(), editor))
+        return editor
+
+    return surveyed

@@ -13,6 +13,7 @@ from presidio_ko.formats.columns import Column
 from presidio_ko.formats.editing import Edit, Editor, Piece, Place, edited
 from presidio_ko.formats.pages.cells import with_row_ends_marked, with_rows_on_one_line
 from presidio_ko.formats.pages.geometry import Box, PlacedText, with_margin
+from presidio_ko.formats.pages.page_breaks import with_halves_joined
 from presidio_ko.formats.pages.painting import Cover
 from presidio_ko.formats.pages.wrapping import breaks_inside_values
 
@@ -147,12 +148,16 @@ def _length(cover: Cover) -> float:
 
 
 def _unwrapped(blocks: list[Block], editor: Editor) -> list[Block]:
+    """`blocks`, with the values, rows and pages that the layout broke put together again."""
     running = [block for block in blocks if block.is_running_text]
     texts = [with_row_ends_marked(block.placed).text for block in running]
-    breaks = dict(zip(running, breaks_inside_values(texts, editor), strict=True))
-    return [
-        replace(block, placed=with_rows_on_one_line(block.placed.without(breaks[block])))
-        if block in breaks
-        else block
-        for block in blocks
-    ]
+    mended = {
+        block: with_rows_on_one_line(block.placed.without(breaks))
+        for block, breaks in zip(running, breaks_inside_values(texts, editor), strict=True)
+    }
+    longest: dict[int, Block] = {}
+    for block in sorted(running, key=lambda block: (block.page, len(block.placed.text))):
+        longest[block.page] = block
+    joined = with_halves_joined([mended[block] for block in longest.values()], editor)
+    mended.update(zip(longest.values(), joined, strict=True))
+    return [replace(block, placed=mended.get(block, block.placed)) for block in blocks]

@@ -58,6 +58,12 @@ class PlacedText:
         text = "".join(map(self.text.__getitem__, kept.tolist()))
         return replace(self, text=text, edges=self.edges[kept], turns=self.turns[kept])
 
+    def with_inserted(self, at: int, text: str) -> Self:
+        """The same, with `text` at position `at`. Those characters stand nowhere."""
+        edges = np.insert(self.edges, [at] * len(text), np.nan, axis=0)
+        turns = np.insert(self.turns, [at] * len(text), 0)
+        return replace(self, text=self.text[:at] + text + self.text[at:], edges=edges, turns=turns)
+
     def inside(self, edges: Sequence[float]) -> NDArray[np.bool_]:
         """For each character, whether its centre lies within `edges`."""
         centres = (self.edges[:, :2] + self.edges[:, 2:]) / 2

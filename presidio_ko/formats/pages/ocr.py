@@ -7,13 +7,16 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from presidio_ko._support.progress import note_progress
 from presidio_ko.formats.pages.cells import with_cells_apart
 from presidio_ko.formats.pages.geometry import NOWHERE, Edges, PlacedText
 from presidio_ko.formats.pages.ocr_words import SURE, Line, Word, korean_lines, with_english
-from presidio_ko.formats.pages.preparing import on_white_paper, skew_of, without_rules
+from presidio_ko.formats.pages.preparing import on_white_paper, rules_of, skew_of
+from presidio_ko.formats.pages.ruled_cells import in_reading_order
+from presidio_ko.formats.pages.uneven_lines import Sheet
 
 #: A page whose characters have a lower mean confidence gets a warning.
 LOWEST_CONFIDENCE = 75
@@ -23,6 +26,7 @@ _LONGEST_SIDE = 5_000
 _MOST_ENLARGEMENT = 4.0
 # Letters and signs that stand for a digit or a hyphen when they are among digits.
 _MISREAD = re.compile(r"(?<=\d)[OoIl|—–―ㅡ~=]{1,2}(?=\d{3})|(?<=\d{3})[OoIl|](?=[-\d])")
+_GROUPED, _DOT_AMONG_DIGITS = re.compile(r"\d{3}-\d{3}"), re.compile(r"(?<=\d{3})\.(?=\d{4})")
 _MEANT = str.maketrans("OoIl|—–―ㅡ~=", "00111------")
 
 
@@ -39,7 +43,8 @@ class _Attempt:
 
     scale: float
     degrees: float
-    image: Image.Image
+    sheet: Sheet
+    rules: NDArray[np.bool_]
     lines: list[Line]
 
     @property
@@ -80,28 +85,34 @@ def _read(paper: Image.Image, quarter_turns: int) -> _Attempt:
     scale = min(largest, _BEST_LINE / height)
     if not _LOWEST_LINE <= height <= _TALLEST_LINE and scale != 1:
         attempt = _read_korean(paper, scale, degrees)
-    return replace(attempt, lines=with_english(attempt.lines, attempt.image))
+    lines = with_english(attempt.lines, attempt.sheet.image)
+    return replace(attempt, lines=attempt.sheet.moved_back(lines))
 
 
 def _read_korean(paper: Image.Image, scale: float, degrees: float) -> _Attempt:
     size = (math.ceil(paper.width * scale), math.ceil(paper.height * scale))
     scaled = paper.resize(size, Image.Resampling.LANCZOS)
     level = scaled.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
-    prepared = without_rules(level)
-    return _Attempt(scale, degrees, prepared, korean_lines(prepared))
+    rules = rules_of(level)
+    level.paste(255, mask=Image.fromarray(rules))
+    sheet = Sheet(level)
+    return _Attempt(scale, degrees, sheet, rules, korean_lines(sheet.image))
 
 
 def _placed(attempt: _Attempt, size: tuple[int, int], scale: float) -> PlacedText:
     """Every character gets the edges of its whole word, since its own are not reliable."""
     turn = round(attempt.degrees / 90) % 4
     characters: list[tuple[str, Edges, int]] = []
-    for line in attempt.lines:
-        for word in line:
-            edges = _in_original(word.edges, attempt, size, scale)
-            text = _MISREAD.sub(lambda match: match[0].translate(_MEANT), word.text)
-            characters += [(character, edges, turn) for character in text]
-            characters.append(("\n" if word is line[-1] else " ", NOWHERE, turn))
+    for word, gap in in_reading_order(attempt.lines, attempt.rules):
+        edges = _in_original(word.edges, attempt, size, scale)
+        characters += [(character, edges, turn) for character in _as_meant(word.text)]
+        characters.append((gap, NOWHERE, turn))
     return with_cells_apart(PlacedText.of(characters[:-1]))
+
+
+def _as_meant(word: str) -> str:
+    word = _MISREAD.sub(lambda match: match[0].translate(_MEANT), word)
+    return _DOT_AMONG_DIGITS.sub("-", word) if _GROUPED.search(word) else word
 
 
 def _in_original(edges: Edges, attempt: _Attempt, size: tuple[int, int], scale: float) -> Edges:
@@ -109,7 +120,7 @@ def _in_original(edges: Edges, attempt: _Attempt, size: tuple[int, int], scale: 
     left, top, right, bottom = edges
     corners = np.array([(left, top), (right, top), (left, bottom), (right, bottom)])
     cos, sin = math.cos(math.radians(attempt.degrees)), math.sin(math.radians(attempt.degrees))
-    from_centre = (corners - np.divide(attempt.image.size, 2)) @ [[cos, sin], [-sin, cos]]
+    from_centre = (corners - np.divide(attempt.rules.shape[::-1], 2)) @ [[cos, sin], [-sin, cos]]
     original = (from_centre / attempt.scale + np.divide(size, 2)) / scale
     left, top, right, bottom = *original.min(axis=0), *original.max(axis=0)
     return left, top, right, bottom

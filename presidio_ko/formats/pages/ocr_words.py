@@ -102,16 +102,28 @@ def _words(tokens: list[Token], ink: NDArray[np.bool_]) -> Line:
         groups[-1].append(token)
     top = round(median(token.edges[1] for token in tokens))
     bottom = round(median(token.edges[3] for token in tokens))
-    return [_word(group, top, bottom, ink) for group in groups]
+    starts = [group[0].edges[0] for group in groups[1:]]
+    pairs = zip(groups, [*starts, ink.shape[1]], strict=True)
+    return [_word(group, top, bottom, following, ink) for group, following in pairs]
 
 
-def _word(tokens: list[Token], top: int, bottom: int, ink: NDArray[np.bool_]) -> Word:
-    """The tokens' edges often cut through a letter, so the word reaches as far as its ink does."""
+def _word(
+    tokens: list[Token], top: int, bottom: int, following: int, ink: NDArray[np.bool_]
+) -> Word:
+    """A word of a line from `top` to `bottom`, in which the next word starts at `following`.
+
+    The tokens' edges often cut through a letter, so the word reaches as far as its ink does.
+    """
     left, right = min(t.edges[0] for t in tokens), max(t.edges[2] for t in tokens)
-    top = min(top, round(median(token.edges[1] for token in tokens)))
-    bottom = max(bottom, round(median(token.edges[3] for token in tokens)))
+    own_top, own_bottom = (round(median(t.edges[side] for t in tokens)) for side in (1, 3))
     height = bottom - top
+    # Two columns of text may be read as one line, though they are not level.
+    if abs(own_top + own_bottom - top - bottom) > height / 2:
+        top, bottom = min(top, own_top), max(bottom, own_bottom)
     columns = ink[top:bottom].any(axis=0)
+    gap = max(left, following - round(height * _SPACE))
+    if left < gap < following < right and not columns[gap:following].any():
+        right = gap
     left, right = _along_ink(columns, left, right, height * _SPACE, height * _REACH)
     rows = ink[:, left:right].any(axis=1)
     top, bottom = _along_ink(rows, top, bottom, 1, height * _REACH / 2)

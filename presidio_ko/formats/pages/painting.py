@@ -38,14 +38,13 @@ def pixels_of(edges: Edges, scale: float) -> tuple[int, int, int, int]:
 
 def paint(image: Image.Image, covers: Iterable[Cover], scale: float = 1.0) -> None:
     """Burn `covers` into `image`, which has `scale` pixels to each unit of their edges."""
-    boxes = [(_on(image, pixels_of(cover.edges, scale)), cover) for cover in covers]
-    for box, _ in boxes:
+    for cover in covers:
+        left, top, right, bottom = box = _on(image, pixels_of(cover.edges, scale))
         image.paste("black", box)
-    for (left, top, right, bottom), cover in boxes:
         size = (bottom - top, right - left) if cover.turn % 2 else (right - left, bottom - top)
         if letters := _lettering(cover.label, size):
             mask = letters.rotate(-90 * cover.turn, expand=True)
-            image.paste("white", (left, top, right, bottom), mask)
+            image.paste("white", box, mask)
 
 
 def _on(image: Image.Image, box: tuple[int, int, int, int]) -> tuple[int, int, int, int]:

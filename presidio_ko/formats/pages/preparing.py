@@ -46,10 +46,9 @@ def skew_of(image: Image.Image) -> float:
     return round(best, 2)
 
 
-def without_rules(image: Image.Image) -> Image.Image:
-    """`image` without the lines of tables, which Tesseract would read as letters."""
-    pixels = np.array(image)
-    ink = pixels < INK
+def rules_of(image: Image.Image) -> NDArray[np.bool_]:
+    """Where `image` has the lines of tables, which Tesseract would read as letters."""
+    ink = np.asarray(image) < INK
     level = np.zeros_like(ink)
     for y, start, end in _runs(ink, _SHORTEST_RULE):
         level[y, start:end] = True
@@ -65,8 +64,7 @@ def without_rules(image: Image.Image) -> Image.Image:
             upright[start:end, x] = True
     for y, start, end in _runs(upright, _THICKEST_RULE):
         upright[y, start:end] = False
-    pixels[rules | _widened(upright)] = 255
-    return Image.fromarray(pixels)
+    return rules | _widened(upright)
 
 
 def _runs(mask: NDArray[np.bool_], shortest: int) -> Iterator[tuple[int, int, int]]:

@@ -43,11 +43,11 @@ def _crossed(page: str, spans: list[Span]) -> Iterator[int]:
 
 
 def _bounds_a_value(page: str, at: int, editor: Editor) -> bool:
-    """Whether a whole value is found at the break as it stands. Joining would only lengthen it."""
+    """Whether a whole value starts or ends at the break. Joining would only lengthen it."""
     first = max(0, at - _CONTEXT)
     text = page[first : at + _CONTEXT]
     return any(
-        start - 1 <= at - first <= end
+        at - first in (start - 1, end, end + 1)
         and entity not in _MAY_BE_A_HALF
         # Half an address is one too. But the number of the next line's heading is no part of it.
         and (entity != "LOCATION" or _BEFORE_A_HEADING.match(page, at) is not None)

@@ -47,7 +47,8 @@ def text_layer(page: PageEdits, original: Image.Image, scale: float) -> TextLaye
         if block.is_shown:
             placed = block.placed
             shows = _shows(placed, grey, scale)
-            lost_text |= any(placed.text[at].isalnum() for at in np.flatnonzero(~shows))
+            hidden = np.flatnonzero(~shows & ~np.isnan(placed.edges[:, 0]))
+            lost_text |= any(placed.text[at].isalnum() for at in hidden)
             runs += _runs(placed, edits, shows & ~_under(placed, page.drawn))
     return TextLayer(runs, lost_text)
 
