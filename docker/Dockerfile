@@ -1,5 +1,5 @@
 # From the project's folder: docker build -f docker/Dockerfile -t presidio-ko .
-# BASE is any glibc image with Python 3.11 to 3.14 and venv.
+# BASE is any Debian or Ubuntu image with Python 3.11 to 3.14 and venv.
 ARG BASE=docker.io/library/python:3.11-slim-bookworm
 
 FROM ${BASE} AS build
@@ -17,6 +17,10 @@ RUN /opt/presidio-ko/bin/pip install --no-deps /source \
     && /opt/presidio-ko/bin/pip uninstall --yes pip
 
 FROM ${BASE}
+# For --ocr, and a font for Hangul in the boxes of a PDF and in PDFs that embed none.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends fonts-noto-cjk tesseract-ocr tesseract-ocr-kor \
+    && rm -rf /var/lib/apt/lists/*
 # A new named volume at /data takes this owner.
 RUN install -d -o 10001 -g 10001 /data
 ENV PATH=/opt/presidio-ko/bin:$PATH \

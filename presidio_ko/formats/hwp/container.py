@@ -62,7 +62,9 @@ class Container:
         self.summary: dict[int, object] = {}
         try:
             self._read(data)
-        except (OSError, struct.error, IndexError, RecursionError):
+        except InputError:
+            raise
+        except (OSError, ValueError, ArithmeticError, LookupError, RecursionError, struct.error):
             raise damaged() from None
         header = self.streams.get("FileHeader", b"")
         if not header.startswith(b"HWP Document File"):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from presidio_ko.formats.pages.geometry import Edges, PlacedText, gap_between
+from presidio_ko.formats.pages.geometry import Edges, PlacedText, around, gap_between
 
 _SPACE_BETWEEN_WORDS = re.compile(r"(?<!\S)(\S+)([ \t])(?=(\S+))")
 _LINE = re.compile(r"[^\n]+")
@@ -59,15 +59,20 @@ def _with_breaks_as(sign: str, placed: PlacedText) -> PlacedText:
 
 def _breaks_in_tables(placed: PlacedText) -> Iterator[tuple[int, str]]:
     """The line breaks of tables: a tab before a cell, a space within one, a return after a row."""
-    first_cell = last_cell = None
+    first_cell: Edges | None = None
+    last_cell: Edges | None = None
     bottom = -math.inf
     for line in _LINE.finditer(placed.text):
         start, end = line.span()
         cells = line[0].split("\t")
         first = _around(placed, start, start + len(cells[0]))
         last = _around(placed, end - len(cells[-1]), end)
-        sign = first and first_cell and last_cell and _sign(first, first_cell, last_cell, bottom)
-        if sign:
+        if (
+            first
+            and first_cell
+            and last_cell
+            and (sign := _sign(first, first_cell, last_cell, bottom))
+        ):
             yield start - 1, sign
         else:
             if first and last_cell and last_cell != first_cell and len(cells) > 1:
@@ -95,5 +100,4 @@ def _around(placed: PlacedText, start: int, end: int) -> Edges | None:
     if not shown.any() or placed.turns[start:end][shown].any():
         return None
     edges = placed.edges[start:end][shown]
-    left, top, right, bottom = *edges[:, :2].min(axis=0), *edges[:, 2:].max(axis=0)
-    return left, top, right, bottom
+    return around(edges.reshape(-1, 2))

@@ -95,6 +95,12 @@ class PlacedText:
         return lines
 
 
+def around(points: NDArray[np.floating]) -> Edges:
+    """The smallest rectangle around `points`, which has a row of x and y for each."""
+    xs, ys = points.T
+    return float(xs.min()), float(ys.min()), float(xs.max()), float(ys.max())
+
+
 def union(one: Edges, other: Edges) -> Edges:
     """The smallest rectangle around `one` and `other`."""
     left, top = min(one[0], other[0]), min(one[1], other[1])

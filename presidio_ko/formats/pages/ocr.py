@@ -12,7 +12,7 @@ from PIL import Image
 
 from presidio_ko._support.progress import note_progress
 from presidio_ko.formats.pages.cells import with_cells_apart
-from presidio_ko.formats.pages.geometry import NOWHERE, Edges, PlacedText
+from presidio_ko.formats.pages.geometry import NOWHERE, Edges, PlacedText, around
 from presidio_ko.formats.pages.ocr_words import SURE, Line, Word, korean_lines, with_english
 from presidio_ko.formats.pages.preparing import on_white_paper, rules_of, skew_of
 from presidio_ko.formats.pages.ruled_cells import in_reading_order
@@ -121,6 +121,4 @@ def _in_original(edges: Edges, attempt: _Attempt, size: tuple[int, int], scale: 
     corners = np.array([(left, top), (right, top), (left, bottom), (right, bottom)])
     cos, sin = math.cos(math.radians(attempt.degrees)), math.sin(math.radians(attempt.degrees))
     from_centre = (corners - np.divide(attempt.rules.shape[::-1], 2)) @ [[cos, sin], [-sin, cos]]
-    original = (from_centre / attempt.scale + np.divide(size, 2)) / scale
-    left, top, right, bottom = *original.min(axis=0), *original.max(axis=0)
-    return left, top, right, bottom
+    return around((from_centre / attempt.scale + np.divide(size, 2)) / scale)

@@ -120,12 +120,12 @@ def _word(
     # Two columns of text may be read as one line, though they are not level.
     if abs(own_top + own_bottom - top - bottom) > height / 2:
         top, bottom = min(top, own_top), max(bottom, own_bottom)
-    columns = ink[top:bottom].any(axis=0)
+    columns = np.asarray(ink[top:bottom].any(axis=0))
     gap = max(left, following - round(height * _SPACE))
     if left < gap < following < right and not columns[gap:following].any():
         right = gap
     left, right = _along_ink(columns, left, right, height * _SPACE, height * _REACH)
-    rows = ink[:, left:right].any(axis=1)
+    rows = np.asarray(ink[:, left:right].any(axis=1))
     top, bottom = _along_ink(rows, top, bottom, 1, height * _REACH / 2)
     sure = "".join(token.text for token in tokens if token.confidence >= SURE)
     return Word(

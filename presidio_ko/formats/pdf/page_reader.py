@@ -1,5 +1,6 @@
 """One page of a PDF: its texts, what on it only OCR could read, and its picture."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from enum import Enum
@@ -23,8 +24,8 @@ from presidio_ko.formats.pdf.pdfium import Document, Page, alone, drawn, hide, o
 _FEWEST_CHARACTERS_BESIDE_A_PICTURE = 20
 # A frame with round corners has fewer segments than this, and most letters have more.
 _MOST_SEGMENTS_OF_A_SHAPE = 24
-# Fewer may be bullets or signs. From here on they may spell a name.
-_FEWEST_ILLEGIBLE_IN_A_ROW = 3
+# A lone glyph may be a bullet. These may spell a name, or be part of a number.
+_ILLEGIBLE_VALUE = re.compile(r"\ufffd ?\ufffd ?\ufffd|\d\ufffd|\ufffd\d\d")
 
 
 class Unread(Enum):
@@ -32,8 +33,8 @@ class Unread(Enum):
 
     #: The page is a picture, or letters that were turned into outlines.
     SCAN = "scan"
-    #: A scan under the text that another program recognized, which may be wrong or misplaced.
-    RECOGNIZED_SCAN = "recognized scan"
+    #: A picture fills the page. Its text may be a stamp, or another program's faulty OCR.
+    SCAN_WITH_TEXT = "scan with text"
     #: Text in a font that does not say which letters its glyphs are.
     GLYPHS = "glyphs"
     PICTURES = "pictures"
@@ -77,17 +78,29 @@ class PageReader:
             Block(body.placed, number, ("page", number, "line", 1)),
             *annotation_blocks(self._annotations, looks, body.placed, number, columns),
         ]
-        text = "".join((body.placed.text + looks.text).split())
-        if self.has_images or self._has_outlines():
-            if len(text) < _FEWEST_CHARACTERS_BESIDE_A_PICTURE:
-                return blocks, Unread.SCAN
-            if len(text) - body.invisible < max(
-                body.invisible, _FEWEST_CHARACTERS_BESIDE_A_PICTURE
-            ):
-                return blocks, Unread.RECOGNIZED_SCAN
-        if "\ufffd" * _FEWEST_ILLEGIBLE_IN_A_ROW in text:
-            return blocks, Unread.GLYPHS
-        return blocks, Unread.PICTURES if self.has_images or self._has_outlines() else None
+        return blocks, self._unread(body.placed.text + looks.text, body.invisible)
+
+    def _unread(self, text: str, invisible: int) -> Unread | None:
+        characters = len("".join(text.split()))
+        has_pictures = self.has_images or self._has_outlines()
+        if has_pictures and characters < _FEWEST_CHARACTERS_BESIDE_A_PICTURE:
+            return Unread.SCAN
+        if has_pictures and (invisible > characters / 2 or self._is_mostly_images()):
+            return Unread.SCAN_WITH_TEXT
+        if _ILLEGIBLE_VALUE.search(text):
+            return Unread.GLYPHS
+        return Unread.PICTURES if has_pictures else None
+
+    def _is_mostly_images(self) -> bool:
+        area = 0.0
+        for image in objects_of(self._own, raw.FPDF_PAGEOBJ_IMAGE) if self.has_images else ():
+            # An image fills a unit square, which its own matrix and those of its forms scale.
+            scaled = 1.0
+            while image is not None:
+                a, b, c, d, _, _ = image.get_matrix().get()
+                scaled, image = scaled * abs(a * d - b * c), image.container
+            area += scaled
+        return area > self.size[0] * self.size[1] / 2
 
     def _has_outlines(self) -> bool:
         return any(

@@ -36,7 +36,7 @@ _PROPERTIES = (b"Title", b"Author", b"Subject", b"Keywords")
 _XFA_FORMS = (raw.FORMTYPE_XFA_FULL, raw.FORMTYPE_XFA_FOREGROUND)
 _NOT_READ = {
     Unread.SCAN: "Scanned pages were not read",
-    Unread.RECOGNIZED_SCAN: "Scanned pages were read only as another program recognized them",
+    Unread.SCAN_WITH_TEXT: "Pictures that may be scans were not read on pages",
     Unread.GLYPHS: "Text in a font that does not name its letters was not read on pages",
     Unread.PICTURES: "Pictures and drawings were not read on pages",
 }

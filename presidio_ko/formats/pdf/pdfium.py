@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 import pypdfium2
 from PIL import Image
@@ -13,7 +13,8 @@ from presidio_ko._support import limits
 from presidio_ko.errors import InputError
 
 #: pypdfium2 has no type annotations.
-Document = Page = Any
+Document: TypeAlias = Any
+Page: TypeAlias = Any
 
 # PDFium must never run in two threads at once, even on two documents.
 _LOCK = threading.RLock()

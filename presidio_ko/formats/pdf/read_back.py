@@ -34,7 +34,8 @@ def check_written(written: IO[bytes], pages: Sequence[PageEdits]) -> None:
 
 def _holds_a_value(page: Page, edits: PageEdits) -> bool:
     """A value's letters may rightly remain: within a longer word, or in a replacement."""
-    values, expected = set(), ""
+    values: set[str] = set()
+    expected = ""
     for block, of_block in edits.blocks:
         values.update(_squeezed(block.placed.text[each.start : each.end]) for each in of_block)
         expected += _squeezed(edited(block.placed.text, of_block)) if block.is_shown else ""

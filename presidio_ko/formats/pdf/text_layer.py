@@ -42,7 +42,8 @@ def text_layer(page: PageEdits, original: Image.Image, scale: float) -> TextLaye
     Text that does not show is left out. Somebody may have put a black box over it on purpose.
     """
     grey = np.asarray(original.convert("L"))
-    runs, lost_text = [], False
+    runs: list[Run] = []
+    lost_text = False
     for block, edits in page.blocks:
         if block.is_shown:
             placed = block.placed

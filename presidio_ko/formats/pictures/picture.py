@@ -152,9 +152,10 @@ def _on_paper(image: Image.Image) -> Image.Image:
 
 
 def _options(kind: str | None, image: Image.Image) -> dict[str, Any]:
+    kept = {str(key): value for key, value in image.info.items()}
     if kind == "TIFF":
-        return {**image.info, "compression": "group4" if image.mode == "1" else "tiff_lzw"}
-    return {**image.info, "quality": _JPEG_QUALITY}
+        return {**kept, "compression": "group4" if image.mode == "1" else "tiff_lzw"}
+    return {**kept, "quality": _JPEG_QUALITY}
 
 
 def _descriptions(source: Image.Image) -> Iterator[str]:

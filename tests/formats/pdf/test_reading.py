@@ -58,10 +58,13 @@ def test_a_scanned_page_among_others_is_named(deid, pdf, lines):
     [
         IMAGE,
         OUTLINES,
+        "4 0 0 6 -1000 -120 cm "
+        + IMAGE
+        + "BT /F 2 Tf 260 30 Td (received by the records office) Tj ET",
         IMAGE + "BT 3 Tr /F 12 Tf 40 100 Td (what another program recognized here) Tj ET",
         ("BT /F 12 Tf 40 100 Td <001300140013> Tj ET", f"/Resources<<{ILLEGIBLE_FONT}>>"),
     ],
-    ids=["scan", "outlines", "recognized", "glyphs"],
+    ids=["scan", "outlines", "stamped", "recognized", "glyphs"],
 )
 def test_a_page_that_was_not_read_never_goes_out_as_pdf(pdf, lines, refusal, surveyed, page):
     source = pdf(lines(PHONE), page)
@@ -76,6 +79,7 @@ def test_what_cannot_be_read_is_refused_by_cause(pdf, lines, refusal, encrypting
     assert "scan" in refusal(pdf(IMAGE), "pdf")
     assert "encrypted" in refusal(pdf(lines(PHONE), trailer=locked), "pdf")
     assert "damaged" in refusal(b"%PDF-1.4", "pdf")
+    encrypting.anonymize(PHONE)
     assert "restored" in refusal(pdf(lines(PHONE)), "pdf", using=encrypting, action=restore_files)
 
 

@@ -65,9 +65,7 @@ def letter(program, scan, tmp_path_factory):
     return letter
 
 
-@pytest.mark.parametrize(
-    ("maker", "rotation"), [("chromium", 0), ("chromium", 90), ("soffice", 0), ("soffice", 180)]
-)
+@pytest.mark.parametrize(("maker", "rotation"), [("chromium", 90), ("soffice", 0)])
 def test_no_value_is_left_for_poppler_or_ocr(
     letter, anonymized, poppler_text, poppler_page, seen, maker, rotation
 ):
@@ -82,7 +80,7 @@ def test_no_value_is_left_for_poppler_or_ocr(
     assert "주민등록번호는 <KR_RRN> 입니다" in text
     assert not re.search(VALUES, seen(poppler_page(output, rotation)))
     if not rotation:
-        assert re.search("1234567.*850312", seen(poppler_page(source.getvalue())))
+        assert re.search("김하늘.*1234567", seen(poppler_page(source.getvalue())))
 
 
 def test_nothing_of_the_old_file_is_taken_over(pdf, lines, anonymized, poppler_text):

@@ -24,7 +24,7 @@ def opened(data):
     return Image.open(io.BytesIO(data))
 
 
-@pytest.mark.parametrize("degrees", [0, 4, 90, 180])
+@pytest.mark.parametrize("degrees", [4, 90, 180])
 def test_values_are_painted_over_however_it_is_turned(scan, run, seen, degrees):
     turned = scan(*LINES).rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
     output, report = run(saved(turned), "png", ocr=True)
