@@ -1,8 +1,9 @@
 """What passes between a format and the editor that anonymizes, analyzes or restores."""
 
+import tempfile
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple
@@ -139,6 +140,8 @@ class Job:
     same_format: bool = False
     #: For a file within another: what the outermost one may still unpack to.
     allowance: Allowance | None = None
+    #: Opens a file for an intermediate result. A caller that must not use the disk gives `BytesIO`.
+    scratch: Callable[[], IO[bytes]] = tempfile.TemporaryFile
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:

@@ -1,5 +1,6 @@
 """Real servers on loopback ports: uvicorn in a thread, or the command in a process."""
 
+import io
 import re
 import socket
 import subprocess
@@ -108,6 +109,47 @@ def keyed(folder, vault, bearer):
     """A loopback server with the `rag` policy, a vault and keys."""
     with _serving(Deidentifier("rag", vault=vault), api_keys=folder / "keys.toml") as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def pdf():
+    """A PDF of 300 by 200 points, with a line of ASCII at the top of each page."""
+    pytest.importorskip("pypdfium2", reason="needs the 'files' extra")
+
+    def pdf(*lines):
+        kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(lines)))
+        objects = [
+            "<</Type/Catalog/Pages 2 0 R>>",
+            f"<</Type/Pages/Kids[{kids}]/Count {len(lines)}>>",
+            "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        ]
+        for line in lines:
+            content = f"BT /F 14 Tf 20 170 Td ({line}) Tj ET"
+            objects += [
+                "<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Resources<</Font<</F 3 0 R>>>>"
+                f"/Contents {len(objects) + 2} 0 R>>",
+                f"<</Length {len(content)}>>stream\n{content}\nendstream",
+            ]
+        body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))
+        return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
+
+    return pdf
+
+
+@pytest.fixture(scope="session")
+def workbook():
+    """An XLSX with the given rows."""
+    openpyxl = pytest.importorskip("openpyxl", reason="needs the 'files' extra")
+
+    def workbook(*rows):
+        book, data = openpyxl.Workbook(), io.BytesIO()
+        book.properties.creator = None
+        for row in rows:
+            book.active.append(row)
+        book.save(data)
+        return data.getvalue()
+
+    return workbook
 
 
 @pytest.fixture

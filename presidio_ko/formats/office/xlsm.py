@@ -1,7 +1,6 @@
 """Workbooks with macros, which are written as XLSX without them."""
 
 import shutil
-import tempfile
 import zipfile
 from dataclasses import replace
 
@@ -19,7 +18,7 @@ def rewrite_xlsm(job: Job) -> None:
     if job.editor.surveys:
         rewrite_xlsx(job)
         return
-    with tempfile.TemporaryFile() as cleaned:
+    with job.scratch() as cleaned:
         rewrite_xlsx(replace(job, target=cleaned))
         with zipfile.ZipFile(cleaned) as source, zipfile.ZipFile(job.target, "w") as target:
             types = source.read(_CONTENT_TYPES)

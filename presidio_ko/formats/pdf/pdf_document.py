@@ -1,7 +1,6 @@
 """A PDF as pages, written as text or as a new PDF that takes nothing from the old but its looks."""
 
 import shutil
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO
@@ -55,6 +54,7 @@ class PdfDocument(PagedDocument):
     def __init__(self, job: Job) -> None:
         """Read the source of `job`, as its options say."""
         self._data = limits.whole(job.source)
+        self._scratch = job.scratch
         self._drop_images = job.drop_images and job.same_format
         sizes, blocks, with_files = [], [], []
         unread: defaultdict[Unread, list[int]] = defaultdict(list)
@@ -100,7 +100,7 @@ class PdfDocument(PagedDocument):
         return blocks
 
     def _write_pages(self, target: IO[bytes], pages: list[PageEdits]) -> None:
-        with opened(self._data) as document, tempfile.TemporaryFile() as written:
+        with opened(self._data) as document, self._scratch() as written:
             writer, lost_text = PdfWriter(written), []
             for number, edits in enumerate(pages, 1):
                 with page_reader(document, number - 1, self._drop_images) as page:

@@ -14,6 +14,8 @@ MAX_PIECES = 200_000
 MAX_FINDINGS = 30_000
 MAX_PAGES = 200
 MAX_PASTED_CHARACTERS = 100_000
+#: How many times a format may search the same text, as it does for values that break over lines.
+MOST_READINGS = 4
 #: The most values, and the most boxes, that a reviewer may add to one document.
 MAX_ADDED = 2_000
 
@@ -55,7 +57,7 @@ class Reviewed(Document):
     #: These three are as the reading gave them.
     stamp: str
     digest: str
-    trials: Annotated[list[list[Span]], at_most(MAX_PIECES)]
+    trials: Annotated[list[list[Span]], at_most(MOST_READINGS * MAX_PIECES)]
     findings: Annotated[list[Finding], at_most(2 * MAX_FINDINGS)]
     #: Drawn by hand: a page's number, and the left, top, right and bottom edge.
     boxes: Annotated[list[tuple[int, float, float, float, float]], at_most(MAX_ADDED)]

@@ -41,7 +41,7 @@ def list_document(
         if upload.is_paged:
             document = upload.pages(editor)
             bodies.check_limit(len(document.sizes), bodies.MAX_PAGES, "pages")
-            progress.total = sum(len(piece.text) for piece in document.pieces)
+            progress.total = editor.searched + sum(len(piece.text) for piece in document.pieces)
             editor.edit(document.pieces)
         else:
             progress.total = _measured(upload, deid, report)
@@ -64,7 +64,7 @@ class _Progress:
 
     def __init__(self, report: Report) -> None:
         self._report = report
-        #: The document's characters, or 0 while they are not known.
+        #: The characters that are to be searched, or 0 while they are not known.
         self.total = 0
         self._done = self._end_of_batch = self._pictures = 0
 
@@ -86,7 +86,7 @@ def _measured(upload: Upload, deid: Deidentifier, report: Report) -> int:
     """A pass without the model and OCR, so that a document past a limit is refused at once."""
     editor = ListingEditor(deid, lambda *_: report({}), detects=False)
     replace(upload, options=upload.options.model_copy(update={"ocr": False})).rewritten(editor)
-    return editor.characters
+    return editor.searched
 
 
 def _report_pages(document: "PagedDocument", report: Report) -> None:

@@ -52,8 +52,8 @@ class ListingEditor(_Digesting):
 
     Args:
         pipeline: What detects.
-        on_batch: Called before each batch is searched, with the characters that are listed so far
-            and those of the batch.
+        on_batch: Called before each batch is searched, with the characters that were searched so
+            far and those of the batch.
         detects: False only measures the document, which is quick.
     """
 
@@ -64,7 +64,7 @@ class ListingEditor(_Digesting):
         self._on_batch, self._detects = on_batch, detects
         self.listed: list[Listed] = []
         self.trials: list[list[Span]] = []
-        self.characters = self._findings = 0
+        self.searched = self._characters = self._findings = 0
 
     def find(self, pieces: Sequence[Piece]) -> list[list[Span]]:
         found = self._detect(pieces)
@@ -80,17 +80,19 @@ class ListingEditor(_Digesting):
         for piece, spans in zip(pieces, findings, strict=True):
             self._digest(piece)
             self.listed.append(Listed(piece, spans, tuple(self.within)))
-            self.characters += len(piece.text)
+            self._characters += len(piece.text)
             self._findings += len(spans)
-        bodies.check_limit(self.characters, bodies.MAX_CHARACTERS, "characters")
+        bodies.check_limit(self._characters, bodies.MAX_CHARACTERS, "characters")
         bodies.check_limit(len(self.listed), bodies.MAX_PIECES, "cells and paragraphs")
         bodies.check_limit(self._findings, bodies.MAX_FINDINGS, "findings")
         return iter([[] for _ in pieces])
 
     def _detect(self, pieces: Sequence[Piece]) -> list[list[Span]]:
         size = sum(len(piece.text) for piece in pieces)
-        bodies.check_limit(size, bodies.MAX_CHARACTERS, "characters")
-        self._on_batch(self.characters, size)
+        self._on_batch(self.searched, size)
+        self.searched += size
+        least = max(size, self.searched // bodies.MOST_READINGS)
+        bodies.check_limit(least, bodies.MAX_CHARACTERS, "characters")
         return super().find(pieces) if self._detects else [[] for _ in pieces]
 
 
@@ -158,7 +160,8 @@ class ReviewedEditor(_Digesting):
         types = {span.start: span.entity_type for span in findings}
         noted = []
         for edit in edits:
-            entity_type = types[edit.start]
+            # A column's rule may replace the whole cell, with the spaces around its value.
+            entity_type = types.get(edit.start, findings[0].entity_type)
             own_rule = piece.column.rule if piece.column else None
             rule = own_rule or self._pipeline.policy.rule_for(entity_type)
             if self._request.shown is not None:

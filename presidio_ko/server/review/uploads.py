@@ -57,4 +57,5 @@ class Upload:
             drop_images=self.options.drop_images,
             ocr=self.options.ocr,
             same_format=True,
+            scratch=io.BytesIO,
         )

@@ -1,24 +1,24 @@
 """Find the values that a reviewer added, as a policy's deny list would find them."""
 
+import re
 from collections import defaultdict
 
-from presidio_ko.formats.known_values import KnownValues
 from presidio_ko.korean.folding import Folded
 from presidio_ko.korean.word_list import WordList
 from presidio_ko.server.review import bodies
+
+# In markup such a word or number is a coincidence, and replacing it would break the file.
+_SETTING = re.compile(r"[A-Za-z-]+\d{0,2}|\d{1,7}")
 
 
 def occurrences(search: bodies.WordSearch) -> list[tuple[int, int, int, int]]:
     """Each whole-word match of `search`: which value, in which text, its start and its end."""
     bodies.check_limit(sum(map(len, search.texts)), bodies.MAX_CHARACTERS, "characters")
-    words, distinctive = WordList(search.values), KnownValues()
-    for value in search.values:
-        distinctive.add(value, "GENERIC_ID")
+    words = WordList(search.values)
     matches = defaultdict(list)
     for position, text in enumerate(search.texts):
-        # A short word or number in markup is a coincidence, and replacing it would break the file.
-        if position not in search.markup or any(distinctive.find(text)):
-            for start, end in words.find(Folded(text)):
+        for start, end in words.find(Folded(text)):
+            if not (position in search.markup and _SETTING.fullmatch(text, start, end)):
                 matches[text[start:end]].append((position, start, end))
     bodies.check_limit(sum(map(len, matches.values())), bodies.MAX_FINDINGS, "findings")
     owners = _owners(search.values, list(matches))

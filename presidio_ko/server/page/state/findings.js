@@ -79,7 +79,8 @@ function grouped(spots, corrections) {
 export function leftVisible(pieces, spots, edits) {
   const changes = edits.filter((edit) => edit.text !== pieces[edit.piece].text.slice(edit.start, edit.end));
   const changed = new Set(changes.map(positionOf));
+  const whole = ({ piece }) => ({ piece, start: 0, end: pieces[piece].text.length });
   return spots
-    .filter((spot) => !changed.has(positionOf(spot)))
+    .filter((spot) => !changed.has(positionOf(spot)) && !changed.has(positionOf(whole(spot))))
     .map((spot) => ({ ...spot, byPolicy: spot.byPolicy || !spot.visible }));
 }

@@ -217,7 +217,7 @@ export class Review {
   }
 
   #fail(step, error) {
-    const needsOcr = step === "reading" && error.message.includes("--ocr") && !this.options.ocr;
+    const needsOcr = step === "reading" && /Give --ocr/.test(error.message) && !this.options.ocr;
     if (needsOcr && this.#desk.setup.ocr) {
       this.setOptions({ ocr: true });
     } else if (error.reason === 409 && !this.#refreshed) {

@@ -1,6 +1,8 @@
 // Failures, warnings and progress in Korean. The server's messages are English, so the usual ones
 // are recognized here, and any other is shown as it came after a Korean sentence.
 
+import { withinName } from "./places.js";
+
 export const count = (number) => number.toLocaleString("ko");
 export const megabytes = (bytes) => `${(bytes / 1e6).toLocaleString("ko", { maximumSignificantDigits: 3 })}MB`;
 
@@ -28,9 +30,9 @@ const KNOWN = [
   [/^It is encrypted.*/, "암호가 걸린 파일입니다. 암호를 풀어 저장한 뒤 다시 열어 주세요."],
   [/^It is damaged.*/, "손상되었거나 보안(DRM)이 걸린 파일이어서 읽을 수 없습니다."],
   [/^Its type is unknown.*/, "읽을 수 없는 파일 형식입니다."],
-  [/^Files of type (\S+) are not read\. Save it as (\w+)\.$/, "$1 파일은 읽을 수 없습니다. $2 형식으로 저장해서 열어 주세요."],
+  [/^Files of type (\S+) are not read\. Save it as (\w+).*/, "$1 파일은 읽을 수 없습니다. $2 형식으로 저장해서 열어 주세요."],
   [/^Files of its type cannot be restored\.$/, "PDF, HWP와 그림 파일은 되돌릴 수 없습니다. 글을 복사해 붙여 넣으세요."],
-  [/^(?!In ).*(Give --ocr\.|Tesseract).*/s, "그림 속 글자를 읽어야 하는 파일인데, 읽지 못했습니다. 서버에 글자 인식(OCR) 프로그램이 있는지 관리자에게 문의하세요."],
+  [/^(?!In ).*(Give --ocr\.|Tesseract).*/s, "그림 속 글자를 읽어야 검사할 수 있습니다. 서버에 글자 인식(OCR) 프로그램이 있어야 합니다."],
   [/^It (is not UTF-8|holds binary data).*/, "글자가 깨져 읽을 수 없습니다. UTF-8로 저장해서 열어 주세요."],
   [/^The page cannot show a policy that drops.*/, "서버의 기본 방식이 표의 열이나 행을 지우도록 되어 있어, 이 화면에서는 파일을 검토할 수 없습니다."],
   [/^(Images|Pictures) were kept but not read \((\d+)\).*/, "그림 $2개는 읽지 않았고 결과에 그대로 들어갑니다."],
@@ -40,7 +42,7 @@ const KNOWN = [
   [/^Formulas were replaced by their results \((\d+)\)\.$/, "수식 $1개를 계산된 값으로 바꿉니다."],
   [/^Text that does not show was left out.*Pages: (.*)\.$/, "$1쪽의 눈에 보이지 않는 글자는 결과에서 뺐습니다."],
   [/^Dropped: (.*)\.$/, "검사할 수 없는 부분은 결과에서 뺍니다: $1"],
-  [/^In (.*?): It is left out\. (.*)/, "안에 든 파일($1)은 읽지 못해 결과에서 뺍니다: $2"],
+  [/^In (.*?): (It is left out\. )?(.*)/, (_, within, leftOut, cause) => `${withinName(within)}: ${leftOut ? "읽지 못해 결과에서 뺍니다. " : ""}${known(cause) ?? cause}`],
   [/^Tokens that are unknown.*\((\d+)\)\.$/, "$1곳은 되돌리지 못했습니다. 다른 보관 구역의 값이거나, 고쳐졌거나, 지워진 값입니다."],
 ];
 
@@ -74,6 +76,6 @@ export function describeWork({ step, progress }) {
   const { done, total } = progress ?? {};
   if (progress?.step === "pictures") return `그림 ${count(done)}장을 읽음`;
   if (progress?.step === "pages") return `쪽 그림 ${done}/${total}`;
-  if (progress?.step === "characters" && total) return `${count(total)}자 중 ${count(done)}자 검사`;
+  if (progress?.step === "characters" && total) return `${Math.floor((100 * done) / total)}% 검사함`;
   return `${STEPS[step]}…`;
 }

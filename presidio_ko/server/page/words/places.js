@@ -16,11 +16,13 @@ const NAMES = {
   member: (n) => `압축 안 파일 ${n}`,
   message: (n) => `메일 ${n}`,
   picture: (n) => `그림 ${n}`,
-  header: (name) => `메일 머리글 ${name}`,
+  "embedded file": (n) => `안에 든 파일 ${n}`,
   part: partName,
 };
 
 const PARTS = [
+  [/^(\d+)$/, "메일의 부분 $1"],
+  [/^name$/, "파일 이름"],
   [/^ocr$/, "그림 속 글자"],
   [/notesSlide(\d+)/, "발표자 노트 $1"],
   [/slides\/slide(\d+)/, "슬라이드 $1"],
@@ -28,7 +30,7 @@ const PARTS = [
   [/word\/header/, "머리글"],
   [/footer/, "바닥글"],
   [/footnotes|endnotes/, "각주·미주"],
-  [/comments/i, "메모"],
+  [/comment/i, "메모"],
   [/properties|docProps|content\.hpf|summary/i, "문서 속성"],
   [/\.rels$/, "링크"],
 ];
@@ -38,13 +40,18 @@ function partName(part) {
   return known ? known[1].replace("$1", part.match(known[0])[1]) : "문서 내부 정보";
 }
 
+const pairOf = (label) => label.split(/ (?=\d+$)/);
+
 function named({ within = [], place }) {
-  const pairs = within.map((label) => label.split(" "));
+  const pairs = within.map(pairOf);
   for (let at = 0; at < place.length; at += 2) pairs.push([place[at], String(place[at + 1])]);
   return pairs;
 }
 
 const joined = (pairs) => pairs.map(([kind, value]) => NAMES[kind]?.(value) ?? `${kind} ${value}`).join(" · ");
+
+/** A file within another, which the server calls "attachment 1, member 3". */
+export const withinName = (labels) => joined(labels.split(", ").map(pairOf));
 
 /** Where the character at `offset` of `piece` is. */
 export function placeOf(piece, offset) {
