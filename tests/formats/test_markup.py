@@ -18,6 +18,8 @@ RRN, PHONE = "&lt;KR_RRN&gt;", "&lt;PHONE_NUMBER&gt;"
         ("<p>900101&#45;1234567&nbsp;끝</p>", f"<p>{RRN}&nbsp;끝</p>"),
         ("<span>900101-1234567</span><span>010-2345-6789</span>", f"<span>{RRN}</span><span>{PHONE}</span>"),
         ("<!-- <td>010-2345-6789</td> -->", f"<!-- <td>{PHONE}</td> -->"),
+        ("<a>김하늘</a><a>박서준</a> 과장이 참석했다.", "<a>&lt;PERSON&gt;</a><a>&lt;PERSON&gt;</a> 과장이 참석했다."),
+        ("<script type=text/template><p>김하늘 과장이 참석했다</p></script>", "<script type=text/template><p><PERSON> 과장이 참석했다</p></script>"),
         ("<!-- never closed 010-2345-6789", f"<!-- never closed {PHONE}"),
         ("<IMG ALT='전화 010-2345-6789' src=a.png>", f"<IMG ALT='전화 {PHONE}' src=a.png>"),
         ("<input name=birth_date value=900101>", "<input name=birth_date value=&lt;DATE_OF_BIRTH&gt;>"),

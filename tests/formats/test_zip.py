@@ -4,7 +4,8 @@ import zipfile
 
 import pytest
 
-from presidio_ko import analyze_files
+from presidio_ko import DetectionError, analyze_files
+from presidio_ko.formats import json_text
 
 PHONE = "010-2345-6789"
 
@@ -87,3 +88,20 @@ def test_analyze_says_in_which_member_a_finding_is(deid, pack):
     data = io.BytesIO(pack({"a.txt": "", "b.zip": pack({"c.txt": f"\n{PHONE}"})}))
     [finding] = analyze_files(deid, data, format="zip").files[0].findings
     assert (finding["within"], finding["line"]) == ("member 2, member 1", 2)
+
+
+def test_a_parser_that_trips_loses_one_member_but_failed_detection_loses_all(
+    run, refusal, pack, unpack, monkeypatch
+):
+    def failing(error):
+        def rewrite(_job):
+            raise error
+
+        monkeypatch.setattr(json_text, "rewrite_json", rewrite)
+        return pack({"a.json": "{}", "b.txt": "끝"})
+
+    cleaned, report = run(failing(KeyError(PHONE)), "zip")
+    assert unpack(cleaned) == {"b.txt": "끝"}
+    assert "(KeyError)" in report.warnings[0]
+    assert PHONE not in report.warnings[0]
+    assert refusal(failing(DetectionError("Detection failed.")), "zip") == "Detection failed."

@@ -74,7 +74,7 @@ class HeaderFields:
             return lambda: ",\n ".join(each() for each in cleaned)
         text = _words(raw)
         if key in _IDS or key in _DATES:
-            same = self._text(text, place, MARKUP)
+            same = self._text(text, place, MARKUP if key in _IDS else CODE)
             return lambda: _encoded(text, name) if same() == text else None
         is_typed = key in _TYPED or _ADDRESSES.fullmatch(key) or not text.isascii()
         new = self._text(

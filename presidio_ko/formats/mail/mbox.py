@@ -10,7 +10,7 @@ from presidio_ko._support import limits
 from presidio_ko.errors import InputError
 from presidio_ko.formats.editing import Job
 from presidio_ko.formats.mail.message import write_message
-from presidio_ko.formats.nested.members import leave_out
+from presidio_ko.formats.nested.members import damage, leave_out
 
 # Not every program escapes a body's "From ", so the line must also end in a time.
 _SEPARATOR = re.compile(
@@ -29,8 +29,8 @@ def rewrite_mbox(job: Job) -> None:
         with job.editor.inside("message", number):
             try:
                 write_message(_ESCAPED_FROM.sub(rb"\1", data), own, cleaned)
-            except InputError as error:
-                leave_out(job, str(error))
+            except Exception as error:
+                leave_out(job, damage(error))
                 continue
         # The old line names the sender.
         end = separator["end"]

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from email import errors, policy
 from email.generator import BytesGenerator
 from email.message import Message
@@ -30,7 +31,7 @@ _ENCODINGS = ("", "7bit", "8bit", "binary", "base64", "quoted-printable")
 _CONTENT_TYPE = re.compile(r"[a-z]+/[a-z0-9.+-]{1,100}")
 _CHARSET = re.compile(r"[a-z][a-z0-9_-]{1,20}")
 _KEPT_MULTIPARTS = ("alternative", "related", "digest")
-_NOT_7BIT = re.compile(r"[^\t\n -~]|^.{900}|^From |^--=", re.MULTILINE)
+_NOT_7BIT = re.compile(r"[^\t\n -~]|^.{900}|^>*From |^--=", re.MULTILINE)
 _LINE_END = re.compile(r"\r\n?")
 # The parser loses the rest of the header after these, and with it how the body is encoded.
 _BROKEN_HEADER = (
@@ -183,13 +184,17 @@ class _Rebuilder:
             path += suffix_for(kind)
         name = FileName(path, (*place, "header", "file name"))
         self.readings.append(name.reading)
+        charset = old.get_content_charset("")
         if old.get("Content-Type") is None or not _CONTENT_TYPE.fullmatch(kind):
             kind = "application/octet-stream"
-        elif _CHARSET.fullmatch(charset := old.get_content_charset("")):
+        elif _CHARSET.fullmatch(charset):
             kind += f"; charset={charset}"
 
         def build() -> Message | None:
-            member = rewrite_member(self._job, "attachment", number, name.path, data)
+            # It is plain ASCII to look at, so nothing but the mail can say what it is.
+            is_7bit_korean = charset == "iso-2022-kr"
+            job = replace(self._job, encoding=charset) if is_7bit_korean else self._job
+            member = rewrite_member(job, "attachment", number, name.path, data)
             if member is None:
                 return None
             new = _in_base64(type_of(member.suffix) if member.suffix else kind, member.data)

@@ -20,6 +20,7 @@ _LAYOUT = re.compile(
 )
 #: The attributes that name an element's field, as in <input name="phone" value="…">.
 _NAMING = ("name", "id", "key", "property", "itemprop", "label", "title", "placeholder")
+_THE_AUTHOR = "<author>"
 _PLAIN_NAME = re.compile(r"[:@#]?[A-Za-z_][A-Za-z_:.-]*+\d{0,3}")
 _OF_A_STANDARD = re.compile(r"https?://(?:www\.w3\.org|schemas?\.[a-z.]+|purl\.org)/[\w/.#-]*")
 _NAMESPACE = re.compile(r"xmlns(?::.*)?|xsi:.*|xml:(?:lang|space)")
@@ -37,6 +38,9 @@ def field_name(source: Source, tag: Token) -> str | None:
 
 def attribute_readings(source: Source, tag: Token, *, is_html: bool) -> Iterator[Reading]:
     """A reading of each attribute of `tag` that may hold a value."""
+    field = field_name(source, tag)
+    if tag.name == "meta" and _names_the_author(source, tag):
+        field = _THE_AUTHOR
     for each in tag.attributes:
         if is_html and not _PLAIN_NAME.fullmatch(each.name):
             # No attribute at all, but text after a stray bracket, as in <Tel 010-2345-6789>.
@@ -58,7 +62,7 @@ def attribute_readings(source: Source, tag: Token, *, is_html: bool) -> Iterator
             escape = source.as_text if each.is_quoted else source.as_bare_attribute
             source.add(reading, each.start, each.end, VERBATIM, escape)
             choose = _of_html if is_html else _of_xml
-            reading.column = choose(source, name, tag, reading.text)
+            reading.column = choose(source, name, reading.text, tag, field)
         yield reading
 
 
@@ -72,12 +76,12 @@ def _of_link(source: Source, link: str, is_resource: bool) -> Column | None:
     return CODE if is_resource else ENTERED
 
 
-def _of_html(source: Source, name: str, tag: Token, value: str) -> Column | None:
+def _of_html(source: Source, name: str, value: str, tag: Token, field: str | None) -> Column | None:
     name = name.lower()
     if name in ("value", "content"):
-        if tag.name == "meta" and _names_the_author(source, tag):
+        if field == _THE_AUTHOR:
             return AUTHOR
-        if field := field_name(source, tag):
+        if field:
             return value_column(value, field, source.columns.of(field))
         return CODE if value.isascii() and (tag.name == "meta" or is_token(value)) else None
     if name.startswith("data-"):
@@ -87,8 +91,9 @@ def _of_html(source: Source, name: str, tag: Token, value: str) -> Column | None
     return MARKUP if _LAYOUT.fullmatch(name) else CODE
 
 
-def _of_xml(source: Source, name: str, tag: Token, value: str) -> Column | None:
-    field = field_name(source, tag)
+def _of_xml(source: Source, name: str, value: str, tag: Token, field: str | None) -> Column | None:
+    if name.lower() == "author" or (field == _THE_AUTHOR and name == "content"):
+        return AUTHOR
     if field == value or (name.lower() in _NAMING and is_token(value) and name.lower() != "name"):
         return CODE
     if name.lower() in ("value", "val", "값"):

@@ -8,14 +8,22 @@ from presidio_ko.formats.columns import AUTHOR, CODE, Column
 from presidio_ko.formats.markup.attributes import attribute_readings, field_name
 from presidio_ko.formats.markup.grids import Grid
 from presidio_ko.formats.markup.scripts import script_readings, style_reading
-from presidio_ko.formats.markup.source import FLOWING, NO_REFERENCES, VERBATIM, Source
+from presidio_ko.formats.markup.source import (
+    FLOWING,
+    IN_RESOURCE_URL,
+    NO_REFERENCES,
+    VERBATIM,
+    Source,
+)
 from presidio_ko.formats.markup.tags import Token, tokens
 from presidio_ko.formats.program_values import value_column
 from presidio_ko.formats.readings import Escape, Reading
 
-_INLINE = frozenset(
-    """a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q s samp small span
-    strike strong sub sup time tt u var wbr tspan""".split()  # noqa: SIM905
+# In XML only these are known to style text: <code> or <time> is as likely to be a field.
+_STYLES = frozenset(("b", "i", "u", "em", "strong", "span", "font", "sub", "sup", "tspan"))
+_INLINE = _STYLES.union(
+    """a abbr bdi bdo big br cite code data del dfn img ins kbd mark nobr q s samp small strike time
+    tt var wbr""".split()  # noqa: SIM905
 )
 # With the names that Excel's XML Spreadsheet and HWPML use.
 _TABLES, _ROWS, _CELLS = ("table", "dl"), ("tr", "row"), ("td", "th", "cell", "dd")
@@ -39,7 +47,8 @@ class Flow:
         #: The open elements that may name their text's field, each with that name.
         self._fields: list[tuple[str, str]] = []
         self._keeps_spaces = not is_html
-        self._after_tag = False
+        #: The kinds of the tags since the last text.
+        self._passed: set[str] = set()
         #: For each open XML element: whether it is inline, and whether it has text of its own.
         self._open: list[tuple[bool, bool]] = []
 
@@ -72,7 +81,7 @@ class Flow:
             pass  # it names a standard
         elif token.kind == "declaration" or self._is_nested:
             reading = source.reading(start, CODE if source.raw[start:end].isascii() else None)
-            source.add(reading, start, end, VERBATIM, source.as_text)
+            source.add(reading, start, end, IN_RESOURCE_URL, source.as_text)
             self._done.append(reading)
         elif token.kind == "cdata" and not _HOLDS_TAGS.search(source.raw, start, end):
             self._text(token, NO_REFERENCES, source.as_text if self._is_html else source.as_cdata)
@@ -90,16 +99,17 @@ class Flow:
             self._block = self._source.reading(start)
         block = self._block
         around = block.last_character, self._source.raw[start : start + 1]
-        if self._after_tag and all(map(_FIGURE.match, around)):
-            # The tag may style a part of one number, or set two numbers apart.
+        # A tag may style a part of one value, or set two values apart.
+        in_number = self._passed and all(map(_FIGURE.match, around))
+        if in_number or (len(self._passed) == 2 and all(map(str.isalnum, around))):
             block.doubts.append((block.length, block.length, " "))
-        self._after_tag = False
+        self._passed.clear()
         self._source.add(block, start, token.end, special, escape)
 
     def _tag(self, token: Token, has_own_text: bool) -> None:
         local_name = token.name.rpartition(":")[2]
         name = local_name.lower()
-        self._after_tag = True
+        self._passed.add(token.kind)
         if self._is_inline(token, name, has_own_text):
             if name == "br" and self._block:
                 self._block.add_fixed("\n")
@@ -122,12 +132,12 @@ class Flow:
 
     def _is_inline(self, token: Token, name: str, has_own_text: bool) -> bool:
         if self._is_html:
-            return name in _INLINE or name in ("br", "img")
+            return name in _INLINE
         if token.kind == "close":
             return self._open.pop()[0]
         in_text = bool(self._open) and any(self._open[-1])
         # Among other text an element is a word of it, unless it is a field such as <phone>.
-        is_inline = (name in _INLINE and len(self._open) > 1) or (
+        is_inline = (name in _STYLES and len(self._open) > 1) or (
             in_text and not self._source.columns.names_a_field(name)
         )
         if not token.is_empty:

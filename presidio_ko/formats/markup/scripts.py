@@ -15,7 +15,8 @@ _LITERAL = re.compile(
     r"""  "(?P<double>(?:[^"\\\n]|\\.)*+)"? | '(?P<single>(?:[^'\\\n]|\\.)*+)'?
     | `(?P<template>(?:[^`\\]|\\.)*+)`?
     | (?<![\\:])//(?P<line>[^\n]*+) | /\*(?P<block>(?:[^*]|\*(?!/))*+)
-    | (?<![\w.])(?P<number>\d{6,}+)(?![\w.])""",
+    | (?<![\w.])(?P<number>\d{6,}+)(?![\w.])
+    | (?P<bare>[가-힣]++(?:[ ][가-힣]++)*+)  # the text of a template, or of JSX""",
     re.VERBOSE | re.DOTALL,
 )
 _KEY_BEFORE = re.compile(r"""([\w-]+)["']?\s*[:=]\s*\Z""")

@@ -57,9 +57,10 @@ def tokens(raw: str, start: int, end: int, *, is_html: bool) -> Iterator[Token]:
             token = _tag(raw, match, end, is_html)
             position = token.end
         else:
-            token, position = _delimited(raw, match.start(), end)
+            token, position = _delimited(raw, match.start(), end, is_html)
         yield token
-        if is_html and token.kind == "open" and (closing := _RAW_ENDS.get(token.name)):
+        has_content = token.kind == "open" and not token.is_empty
+        if is_html and has_content and (closing := _RAW_ENDS.get(token.name)):
             found = closing.search(raw, position, end)
             assert found
             is_code = token.name in ("script", "style")
@@ -96,8 +97,9 @@ _DELIMITERS: tuple[tuple[str, str, Kind], ...] = (
 )
 
 
-def _delimited(raw: str, start: int, end: int) -> tuple[Token, int]:
+def _delimited(raw: str, start: int, end: int, is_html: bool) -> tuple[Token, int]:
     opener, closer, kind = next(each for each in _DELIMITERS if raw.startswith(each[0], start, end))
+    closer = "?>" if opener == "<?" and not is_html else closer
     start += len(opener)
     stop = raw.find(closer, start, end)
     if stop < 0:

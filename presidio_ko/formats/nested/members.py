@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from presidio_ko._support import limits
-from presidio_ko.errors import InputError
+from presidio_ko.errors import InputError, PresidioKoError
 from presidio_ko.formats.editing import Job
 from presidio_ko.formats.registry import Format, format_of
 from presidio_ko.formats.surveying import survey
@@ -48,12 +48,23 @@ def rewrite_member(job: Job, kind: str, number: int, name: str, data: bytes) -> 
     with job.editor.inside(kind, number, name):
         try:
             return _rewritten(job, PurePosixPath(name), data)
-        except InputError as error:
-            if job.editor.restores:
-                job.editor.warn(f"It is kept as it was. {error}")
-                return Member(data)
-            leave_out(job, str(error))
-            return None
+        except Exception as error:
+            cause = damage(error)
+        if job.editor.restores:
+            job.editor.warn(f"It is kept as it was. {cause}")
+            return Member(data)
+        leave_out(job, cause)
+        return None
+
+
+def damage(error: Exception) -> str:
+    """Why one member failed with `error`. A failure that is not the member's own is raised."""
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, PresidioKoError | MemoryError | OSError):
+        raise error
+    # A parser's own message may quote the file.
+    return f"It could not be processed ({type(error).__name__}); it may be damaged."
 
 
 def leave_out(job: Job, cause: str) -> None:
