@@ -55,12 +55,11 @@ class KoreanPiiRecognizer(FoldingRecognizer):
 
     def find_many(self, texts: Sequence[str], entities: Collection[str]) -> list[Iterable[Span]]:
         tagged = self._model.find_many(texts, entities) if self._model else [()] * len(texts)
+        rules = self._rules.narrowed_to(entities)
         found: list[Iterable[Span]] = []
         for text, guesses in zip(texts, tagged, strict=True):
             parsed = ParsedText(text)
-            ruled = [
-                span for span in self._rules.candidates(parsed) if span.entity_type in entities
-            ]
+            ruled = [span for span in rules.candidates(parsed) if span.entity_type in entities]
             fitted = _without_our_marks(reconciled(guesses, ruled, parsed), text)
             ruled = _without_our_marks(ruled, text)
             found.append([*ruled, *fitted, *other_mentions(text, ruled, fitted)])

@@ -1,6 +1,8 @@
 """Every rule family, in one list."""
 
-from collections.abc import Iterable
+import copy
+from collections.abc import Collection, Iterable
+from typing import Self
 
 from presidio_ko.korean.parsed_text import ParsedText
 from presidio_ko.recognizers.rules.address import KoreanAddressRecognizer
@@ -56,6 +58,12 @@ class KoreanRulesRecognizer(RuleRecognizer):
 
     def load(self) -> None:
         self._families = [family() for family in RULE_FAMILIES]
+
+    def narrowed_to(self, entities: Collection[str]) -> Self:
+        """A copy without the families that find none of `entities`, which saves their time."""
+        other, wanted = copy.copy(self), frozenset(entities)
+        other._families = [each for each in self._families if not wanted.isdisjoint(each.ENTITIES)]
+        return other
 
     def read(self, parsed: ParsedText) -> Iterable[Span]:
         return [span for family in self._families for span in family.read(parsed)]
