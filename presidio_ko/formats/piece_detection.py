@@ -92,16 +92,20 @@ def _with_likely_values(
 ) -> list[Span]:
     """`found`, and whatever else in the cell may be of the column's type."""
     assert column.entity
+    # A name or a nickname is easily taken for another type, and the column knows better.
+    mistaken = {
+        span
+        for span in found
+        if column.entity in ("PERSON", "USER_ID")
+        and span.entity_type != column.entity
+        and text[span.start : span.end].replace(" ", "").isalpha()
+    }
     # Values of other types are fenced off, so that the phone after an address stays a phone.
-    fenced = list(text)
-    for span in found:
-        # A word of a name or a nickname is easily taken for another type, and is still part of it.
-        is_part = column.entity in ("PERSON", "USER_ID") and text[span.start : span.end].isalpha()
-        if span.entity_type != column.entity and not is_part:
-            fenced[span.start : span.end] = "\1" * (span.end - span.start)
-    covered = bytearray(len(text))
-    for span in found:
+    fenced, covered = list(text), bytearray(len(text))
+    for span in set(found) - mistaken:
         covered[span.start : span.end] = b"\1" * (span.end - span.start)
+        if span.entity_type != column.entity:
+            fenced[span.start : span.end] = "\1" * (span.end - span.start)
     likely = []
     for stretch in re.finditer("[^\1]+", "".join(fenced)):
         folded = Folded(stretch[0])
@@ -112,4 +116,6 @@ def _with_likely_values(
             plausible = not column.doubtful or shapes.looks_like_a_name(value)
             if exposed and plausible and not pipeline.screening.leaves(value, column.entity):
                 likely.append(Span(start, end, column.entity, _LIKELY_SCORE))
-    return settle([*found, *likely], text) if likely else found
+    retyped = {span[:2] for span in likely}
+    kept = [span for span in found if span not in mistaken or span[:2] not in retyped]
+    return settle([*kept, *likely], text) if likely else found
