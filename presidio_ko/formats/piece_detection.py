@@ -18,6 +18,8 @@ _TYPED_SCORE, _LIKELY_SCORE = 1.0, 0.5
 _NO_COLUMN = Column()
 # Counts and prices. With no field name to go by, nothing could tell that one is an identifier.
 _SMALL_NUMBER = re.compile(r"-?\d{1,5}(?:\.\d{1,2})?")
+# The ending of a Korean sentence. A list of names has none.
+_SENTENCE = re.compile(r"니다|[한된있없는]다\.|[하주]세요|하여[ ]")
 _AMOUNT_OR_DATE = re.compile(
     r"-?(?:\d{1,8}|\d{1,3}(?:,\d{3})+)(?:\.\d{1,2})?"
     r"|(?:\d{4}[-./년] ?\d\d?[-./월] ?\d\d?[.일]?|\d\d?[-./]\d\d?[-./]\d{4})(?:[ T][\d:]{5,8})?"
@@ -92,6 +94,8 @@ def _with_likely_values(
 ) -> list[Span]:
     """`found`, and whatever else in the cell may be of the column's type."""
     assert column.entity
+    if column.doubtful and _SENTENCE.search(text):
+        return found  # many a word of a sentence is shaped like a name, and the model reads prose
     # A name or a nickname is easily taken for another type, and the column knows better.
     mistaken = {
         span

@@ -1,7 +1,7 @@
 """Where the value stands in a cell whose column says what it is.
 
-`is_whole_value` is strict, since such a cell is not scanned. `likely_values` is lenient: it is the
-net under the scan of a cell that holds something more, or something else.
+`is_whole_value` is strict, since a cell that passes it is not scanned. `likely_values` is lenient:
+it catches what the detectors miss in a cell that holds more than a value, or an unusual one.
 """
 
 import re
@@ -17,7 +17,7 @@ _EMPTY = r"""[\W_]*+(?:n/?a|null|none|nil|nan|unknown|undefined|tbd|true|false|y
     |미[ ]?(?:[배지]?정|상|입력|기재|등록|확인|제공|보유|발급)
     |불명|불상|비공개|생략|공란|공석|상동|동일|위와[ ]?같음|익명|탈퇴|삭제|[합소총누][ ]*계|계|무|유
     |추후[ ]?(?:확인|입력|기재|통보)|확인[ ]?(?:중|필요|불가)
-    |비회원|본인|예|아니[오요]|인|서명)?[\W_]*+"""
+    |필수|선택|비회원|본인|예|아니[오요]|인|서명)?[\W_]*+"""
 _MAY_BE_A_PASSWORD = re.compile(r"0{4,}|(?!-+$|\*+$)[^\w\s■]{3,}")
 _OUR_MARK = re.compile(r"<[A-Z_]+>|\[(?:REMOVED|인물\d+|이름[^\]]{0,80} 보호)\]")
 # The look-ahead spares most values the long list of words.
@@ -34,7 +34,8 @@ _NAME_WORD = rf"(?:(?!{_TITLE})[가-힣*○])++"
 _NAME_IN_LIST = rf"""(?:^|[,/·;&\n])[ \t]*+(?P<value>[가-힣](?:[ ]+(?!{_TITLE})[가-힣](?![가-힣]))++
     | [가-힣](?:{_NAME_WORD})?(?:[ ]{_NAME_WORD}){{0,3}} | {_LATIN_NAME})
     | {_HANJA}{{2,5}} | {_CAPITALIZED}"""
-_DATE = r"""\d{2,4}[ ]?[-./년][ ]?\d\d?[ ]?[-./월][ ]?\d{1,4}(?:[ ]?일|\.)?(?:[ T]00:00(?::00)?)?"""
+_DATE = r"""\d{2,4}[ ]?[-./년][ ]?\d\d?[ ]?[-./월][ ]?\d{1,4}(?:[ ]?일|\.)?
+    (?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?)?"""
 _NUMBER = r"[+(]?[A-Z]{0,3}\d(?:[-. ()*/]{0,3}\d|\*|E\+\d)*+"
 _CODE = r"[A-Za-z0-9][\w.:*+/=@-]*+"
 
@@ -72,7 +73,7 @@ _WHOLE = {
 }
 _WHOLE_CODE = rf"(?=\D*+\d){_CODE}"
 _EVERYTHING = r"\S(?s:.*\S)?"
-# With the fewest digits that make a value.
+# For each type: a pattern, and the fewest digits that a match needs to count as a value.
 _LIKELY = {
     "PERSON": (_NAME_IN_LIST, 0),
     "EMAIL_ADDRESS": (r"(?<![\w.+-])[\w.+-]++[ ]?@[ ]?[\w.-]*+ | ^[A-Za-z][A-Za-z\d._-]++$", 0),
@@ -104,6 +105,7 @@ def is_blank(value: str, entity: str) -> bool:
 
 
 def is_whole_value(value: str, entity: str) -> bool:
+    """Whether all of `value` has the shape of one value of type `entity`."""
     pattern = _WHOLE_PATTERNS.get(entity, _ANY_WHOLE)
     return len(value) <= _LONGEST_WHOLE_VALUE and pattern.fullmatch(value) is not None
 
@@ -120,7 +122,7 @@ def are_whole_values(values: Sequence[str], entity: str) -> bool:
 
 
 def looks_like_a_name(value: str) -> bool:
-    """Enough for a field that may as well hold a team or a product."""
+    """Whether `value` is shaped like a person's name rather than a team's or a product's."""
     return may_be_name(value.replace(" ", "")) or _LOOKS_WESTERN.fullmatch(value) is not None
 
 
@@ -132,6 +134,7 @@ def is_unmistakable(value: str, entity: str) -> bool:
 
 
 def likely_values(text: str, entity: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each part of `text` that may be a value of type `entity`."""
     pattern, digits = _LIKELY_PATTERNS.get(entity, _ANY_LIKELY)
     for match in pattern.finditer(_OUR_MARK.sub(lambda mark: " " * len(mark[0]), text)):
         start, end = match.span(match.lastgroup or 0)

@@ -34,6 +34,8 @@ def one(deid, record):
         ("rrn", "9.00101E+12", "<KR_RRN>"),
         ("birth_date", datetime.date(1990, 1, 2), "<DATE_OF_BIRTH>"),
         ("birth_date", "2 Jan 1990", "<DATE_OF_BIRTH>"),
+        ("birth_date", "1990-01-02T15:00:00.000Z", "<DATE_OF_BIRTH>"),
+        ("주소", "필수", "필수"),
         ("생년월일", "1990. 1. 2.", "<DATE_OF_BIRTH>"),
         ("생년월일", "90년 1월 2일 (음력)", "<DATE_OF_BIRTH> (음력)"),
         ("주소", "한빛마을 가동 뒷집", "<LOCATION>"),
