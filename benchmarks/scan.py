@@ -1,6 +1,6 @@
 """Speed and peak memory of `presidio-ko scan` on a generated drive of mixed files.
 
-python benchmarks/scan.py [--files 2000]
+python benchmarks/scan.py [--files 2000] [--model FOLDER]
 """
 
 import argparse
@@ -140,11 +140,11 @@ def scanned(top: Path, jobs: int, planted: int) -> tuple[float, float]:
     return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def analyzed(top: Path) -> float:
+def analyzed(top: Path, model: str | None) -> float:
     """Seconds that full detection takes with its default threads, without start-up."""
     from presidio_ko import Deidentifier, analyze_files
 
-    deid = Deidentifier()
+    deid = Deidentifier(model=model)
     deid.anonymize("김하늘 010-2345-6789")
     start = time.perf_counter()
     analyze_files(deid, top)
@@ -163,14 +163,16 @@ def characters(top: Path) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--files", type=int, default=2000, help="of the mixed drive")
-    count = parser.parse_args().files
+    parser.add_argument("--model", help="for full detection; default: the bundled one")
+    arguments = parser.parse_args()
+    count = arguments.files
     with tempfile.TemporaryDirectory() as folder:
         text, sample, mixed, few, many = (Path(folder, name) for name in "abcde")
 
         planted = make_drive(text, max(count // 10, 1), ["txt"])
         make_drive(sample, max(count // 100, 1), ["txt"])
         rules = characters(text) / in_new_process(scanned, text, 1, planted)[0]
-        full = characters(sample) / in_new_process(analyzed, sample)
+        full = characters(sample) / in_new_process(analyzed, sample, arguments.model)
         print(f"Text, characters/s: KR_RRN {rules:,.0f}, full {full:,.0f}: {rules / full:.0f} x")
 
         planted = make_drive(mixed, count, list(WRITERS))

@@ -7,10 +7,12 @@ those, but the layout does.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import IO
 
 from presidio_ko.formats.columns import AUTHOR
 from presidio_ko.formats.editing import Editor, Piece
+from presidio_ko.korean.folding import Folded, fold
 from presidio_ko.korean.name_shapes import may_be_name
 from presidio_ko.korean.surnames import COMPOUND_SURNAME
 from presidio_ko.korean.words import ends_word, is_before_title, is_ordinary_word
@@ -23,9 +25,9 @@ _DATE = r"""(?:\d{4}년[ ]?\d\d?월[ ]?\d\d?일 | \d{4}[./-][ ]?\d\d?[./-][ ]?\d
 _STAMP = rf"{_DATE}[^\S\n]{_TIME}"
 _NAME = r"[^\r\n]{1,60}?"
 _SPEAKER = re.compile(
-    rf"""^\ufeff?(?: \[(?P<windows>{_NAME})\][ ]\[{_TIME}\]   # [김하늘] [오후 3:21] …
+    rf"""(?<![^\r\n])(?: \[(?P<windows>{_NAME})\][ ]\[{_TIME}\]   # [김하늘] [오후 3:21] …
         | {_STAMP},[ ](?P<mobile>{_NAME})[ ]:(?=\s|\Z) )  # 2026. 3. 2. 오후 3:21, 김하늘 : …""",
-    re.VERBOSE | re.MULTILINE,
+    re.VERBOSE,
 )
 # People who never write are named in the title, and in the notices of who came and went.
 _NOTICE = re.compile(
@@ -61,7 +63,7 @@ class Speakers:
         self._forms: defaultdict[str, dict[str, bool]] = defaultdict(dict)
         self._lengths: dict[str, list[int]] = {}
         start = reader.tell()
-        if not editor.restores and _SPEAKER.search(reader.read(_HEAD_CHARACTERS)):
+        if not editor.restores and _SPEAKER.search(fold(reader.read(_HEAD_CHARACTERS))):
             reader.seek(start)
             self._learn(sorted(set(_names(reader)).difference(_NO_NAMES)), editor)
         reader.seek(start)
@@ -70,8 +72,10 @@ class Speakers:
         """`spans`, and each place in `text` that names a speaker."""
         if not self._names:
             return spans
-        named = [*self._as_speakers(text), *self._mentions(text)]
-        return settle([*spans, *(Span(*each, "PERSON", _SCORE) for each in named)], text)
+        folded = Folded(text)
+        places = (*self._as_speakers(folded.text), *self._mentions(folded.text))
+        named = (Span(*folded.original_span(*each), "PERSON", _SCORE) for each in places)
+        return settle([*spans, *named], text)
 
     def _learn(self, names: list[str], editor: Editor) -> None:
         # The policy may allow a name, or not ask for names at all. It cannot judge an emoji.
@@ -103,7 +107,7 @@ class Speakers:
 
 
 def _names(reader: IO[str]) -> Iterator[str]:
-    while line := reader.readline(_LONGEST_LINE):
+    for line in map(fold, iter(partial(reader.readline, _LONGEST_LINE), "")):
         if match := _SPEAKER.match(line):
             names = [match[match.lastgroup or 0]]
         elif "님" in line and (match := _NOTICE.match(line)):

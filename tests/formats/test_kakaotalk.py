@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from presidio_ko import Deidentifier, Policy
@@ -30,6 +32,12 @@ def test_a_speaker_is_hidden_everywhere(cleaned, line):
         return "\r\n".join(lines)
 
     assert cleaned(chat("영업1팀 김하늘", "별사탕", "🐻", "하늘")) == chat(*["<PERSON>"] * 4)
+
+
+@pytest.mark.parametrize(("form", "end"), [("NFD", "\n"), ("NFC", "\r")])
+def test_an_export_that_went_through_a_mac_is_known(cleaned, form, end):
+    text = unicodedata.normalize(form, f"대화{end}[{{0}}] [오후 3:21] 네{end}{{0}}은 갔어")
+    assert cleaned(text.format(unicodedata.normalize(form, "별사탕"))) == text.format("<PERSON>")
 
 
 def test_people_who_never_write_are_hidden_too(cleaned):

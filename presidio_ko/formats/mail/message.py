@@ -239,7 +239,7 @@ def _payload(part: Message) -> bytes:
 def _new_part(content_type: str, payload: str | list[Message]) -> Message:
     part = Message()
     part["Content-Type"] = content_type
-    part.set_payload(payload)
+    part.set_payload(payload if isinstance(payload, str) else [*payload])
     return part
 
 

@@ -92,7 +92,8 @@ def _cell(corner: Corner, value: Value) -> str:
         style = len(_FORMATS) + 1 if value % 1 == 0 else 0
         return f'{start} s="{style}"><v>{value:.17g}</v></c>'
     style = next(n for n, kind in enumerate(_FORMATS, 1) if isinstance(value, kind))
-    return f'{start} s="{style}"><v>{to_excel(value)}</v></c>'
+    days = to_excel(value)  # type: ignore[no-untyped-call]
+    return f'{start} s="{style}"><v>{days}</v></c>'
 
 
 def _address(corner: Corner) -> str:
