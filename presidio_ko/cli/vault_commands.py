@@ -58,7 +58,7 @@ def erase(
         opened.require_tenant()
         erasure = erase_values(opened.token_store(), list(wanted.values()), entity)
     typer.echo(
-        f"Erased {erasure.count} stored original(s) for {len(wanted)} value(s). ENC: texts carry "
+        f"Erased {erasure.erased} stored original(s) for {len(wanted)} value(s). ENC: texts carry "
         "their own ciphertext, and end only with the tenant's key (--whole-tenant). Earlier "
         "backups of the vault still hold the originals.",
         err=True,

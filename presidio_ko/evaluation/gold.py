@@ -1,7 +1,6 @@
 """Read labelled text: JSON Lines of `text`, and optional `id`, `document_type` and `spans`."""
 
 import json
-import re
 from dataclasses import dataclass, field, replace
 from io import StringIO
 from pathlib import Path
@@ -11,9 +10,6 @@ from presidio_ko._support.text_files import read_text
 from presidio_ko.errors import InputError
 from presidio_ko.ner.label_names import entity_of_label
 from presidio_ko.spans import Span
-
-# A decomposed syllable's vowel or final consonant.
-_INSIDE_A_SYLLABLE = re.compile("[\u1160-\u11ff]")
 
 
 @dataclass(frozen=True)
@@ -134,9 +130,13 @@ def _values(document: LabelledText) -> list[str]:
 
 def _is_whole(text: str, span: Span) -> bool:
     """Whether the span lies in the text and splits no syllable."""
-    return span.end <= len(text) and not any(
-        _INSIDE_A_SYLLABLE.match(text, offset) for offset in (span.start, span.end)
-    )
+    return span.end <= len(text) and not (_splits(text, span.start) or _splits(text, span.end))
+
+
+def _splits(text: str, offset: int) -> bool:
+    """Whether the character at `offset` composes with those before it. A stray letter does not."""
+    before, after = text[max(offset - 2, 0) : offset], text[offset : offset + 1]
+    return len(normalize("NFC", before + after)) < len(normalize("NFC", before)) + len(after)
 
 
 def _is_like_a_value(text: str, span: Span) -> bool:

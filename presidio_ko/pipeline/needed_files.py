@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from presidio_ko._support.output_guard import OutputGuard
 from presidio_ko.directory.staff_list import StaffList
-from presidio_ko.ner.model_files import NETWORK_NAMES, ModelSource, locate_model
+from presidio_ko.ner.model_files import LEXICON, NETWORK_NAMES, TOKENIZER, ModelSource, locate_model
 from presidio_ko.policy import Policy
 
 if TYPE_CHECKING:
@@ -32,5 +32,5 @@ def protect_model(guard: OutputGuard, model: ModelSource) -> None:
     """Protect the files of a model. None is the bundled one."""
     folder = locate_model(model)
     # A network that is missing is protected too: a file of that name would be loaded next time.
-    names = ("config.json", "lexicon.json", "tokenizer.json", *NETWORK_NAMES)
+    names = ("config.json", LEXICON, TOKENIZER, *NETWORK_NAMES)
     guard.protect([folder / name for name in names], "a file of the model")

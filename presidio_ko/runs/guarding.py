@@ -21,7 +21,7 @@ def guarded_tasks(pipeline: Pipeline, plan: Plan, report: Path | None = None) ->
         guard.claim(None if task.refusal else task.target)
     if plan.folder:
         guard.claim(plan.folder / LEDGER_NAME, "the folder's ledger")
-        guard.protect([plan.folder], "the output folder")
+        guard.claim(plan.folder, "the output folder")
         clear_partials(plan.folder, recursive=True)
     if report and report.exists() and not report.is_file():
         raise ConfigurationError("The report's name is taken by a folder or a device.")

@@ -12,7 +12,7 @@ from presidio_ko.vault.store import TokenStore
 
 class Erasure(NamedTuple):
     #: How many stored originals were deleted.
-    count: int
+    erased: int
     #: The indexes of the values that match neither an original nor an earlier erasure.
     unmatched: list[int]
 

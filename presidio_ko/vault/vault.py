@@ -97,7 +97,7 @@ class Vault:
         if not all(isinstance(value, str) for value in values):
             raise InputError("A value to erase must be a str.")
         self.require_tenant()
-        return erase_values(self.token_store(), values, entity_type).count
+        return erase_values(self.token_store(), values, entity_type).erased
 
     def erase_tenant(self) -> None:
         """Destroy the tenant's key and originals. Using the name again starts with a new key."""
