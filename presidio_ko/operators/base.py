@@ -1,4 +1,4 @@
-"""What our operators share: checked options, the vault, and hiding what cannot be parsed."""
+"""The base of our operators. It checks options, and hides a value that cannot be parsed."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from presidio_ko.vault.tenant_keys import TenantKeys
 
 REMOVED = "[REMOVED]"
-# What an engine or the caller adds to the params, as opposed to a strategy's own options.
+# An engine or the caller adds these to the params. They are not options of the operator.
 _SURROUNDINGS = ("entity_type", "vault", "directory", "scope", "search_token")
 
 
@@ -89,9 +89,19 @@ class Strategy(Operator, Generic[OptionsT]):
 
     @abstractmethod
     def replace(self, value: str, options: OptionsT, context: Context) -> str | TokenRequest | None:
-        """The replacement, a request for the vault to store and issue one, or None to suppress."""
+        """Return the text that takes the place of `value`.
+
+        An operator that stores originals returns a `TokenRequest` instead. One that cannot handle
+        the value returns None, and the value is removed.
+
+        Args:
+            value: The text of one finding.
+            options: What `read_options` made of the rule's options.
+            context: The value's type, and the keys and directory if there are any.
+        """
 
     def read_options(self, params: Mapping[str, Any]) -> OptionsT:
+        """Check the options in `params`. Raises `ConfigurationError` for a wrong one."""
         return validated(self.OPTIONS, params, kind="option")
 
     def check_directory(self, options: OptionsT, resolver: Resolver) -> None:
@@ -125,7 +135,8 @@ class Strategy(Operator, Generic[OptionsT]):
         value = "" if text is None else str(text)
         if not value:
             return value
-        # A stock engine merges neighbouring names. Even places hold names, odd ones the spaces.
+        # Presidio's engine merges neighbouring names into one value, so it is split again.
+        # `parts` then holds names and the spaces between them in turn.
         parts = split_names(value) if entity_type == "PERSON" else [value]
         replaced = [self.replace(part, options, context) for part in parts[::2]]
         requests = [each for each in replaced if isinstance(each, TokenRequest)]

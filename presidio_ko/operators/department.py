@@ -31,7 +31,7 @@ class DepartmentOptions(StrictModel):
     @field_validator("level")
     @classmethod
     def _groups_only(cls, level: tuple[str, ...]) -> tuple[str, ...]:
-        # An HR export also holds phones and salaries.
+        # An HR export also holds phones and salaries, which must never be written as a unit.
         for key in map(header_key, level):
             if key in spellings(NAME) or kind_of_field(key) in _PERSONAL_TYPES:
                 raise ValueError("that column holds a person's own details, not a unit")

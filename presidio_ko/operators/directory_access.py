@@ -37,7 +37,7 @@ def directory_for(params: Mapping[str, Any]) -> Directory:
 
 
 def read_current(path: Path) -> StaffList:
-    """The file, read once in a process, and again when it changes."""
+    """The staff list in a file. A process reads it once, and again only if it has changed."""
     try:
         status = path.stat()
     except OSError as error:

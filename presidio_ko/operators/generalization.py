@@ -24,7 +24,7 @@ class Generalization(Strategy[GeneralizationOptions]):
         if region is None:
             return None
         kept = region.end if options.level == 1 else region.province_end
-        # A postal code in front is finer than any district.
+        # An address that is already this coarse stays as written, unless it has a postal code.
         if kept == len(address) and not any(map(str.isdigit, address)):
             return value
         names = [region.province, region.district] if options.level == 1 else [region.province]

@@ -13,19 +13,20 @@ from presidio_ko.korean.addresses import is_country, region_of
 from presidio_ko.korean.canonical import canonical, in_digits, plain
 from presidio_ko.operators.base import Context, Strategy
 
-# The characters that count. A star does, so that a half-masked value keeps its shape.
+# The characters that a mask shows or hides. Stars are among them, so that a value which is
+# already half masked keeps its shape.
 _COUNTED = re.compile(r"[^\W_]|\*")
 _NUMBER = re.compile(r"[0-9*xX●○\s().+/_·,~-]+")
 _EMAIL = re.compile(r"([^@\s]+)(@[\w.-]+)")
 _IPV4 = re.compile(r"([0-9]{1,3}\.[0-9]{1,3}\.)[0-9*]{1,3}(\.[0-9*]{1,3}(?:[:/][0-9]{1,5})?)")
-# The number in 테헤란로7길 or 역삼1동 is part of a name, and comes before the building's.
+# An address's first number, not counting one within a name such as 테헤란로7길 or 역삼1동.
 _BUILDING_NUMBER = re.compile(
     r"[0-9](?<![0-9]{2})(?!(?<=[가-힣][0-9])[동가](?:\s|$))[0-9]*+(?!번?[가-힣]?길|로)"
 )
 _YEAR_FIRST = re.compile(r"(?:19|20)[0-9]{2}(?:[0-9]{4})?(?![0-9])")
 _DIGITS_TO_STARS = str.maketrans("0123456789", "*" * 10)
-# Most cells of a table have one of these forms: what shows before and after the stars. They give
-# the same result as the functions below, several times faster.
+# A shortcut for the forms that most cells of a table have. The two groups are what shows before
+# and after the stars. The result is the same as that of the functions below.
 _USUAL_FORMS: dict[Mask, tuple[re.Pattern[str], str]] = {
     "name": (re.compile("([가-힣])[가-힣]([가-힣]?)"), "*"),
     "registration_number": (re.compile("([0-9]{6}-?)[0-9]{7}()"), "*******"),
@@ -36,7 +37,8 @@ _USUAL_FORMS: dict[Mask, tuple[re.Pattern[str], str]] = {
 
 
 def _hiding_something(pattern: str | None) -> str:
-    # YAML reads an unquoted pattern as a comment, and the table may show more than was meant.
+    # YAML reads an unquoted pattern as a comment. Falling back on the type's usual mask then might
+    # show more than the user meant to.
     if pattern is None or "*" not in pattern:
         raise ValueError(
             "write # for each letter or digit to show and * for each to hide, in quotes"
@@ -81,7 +83,7 @@ def _starred(value: str, places: list[int]) -> str | None:
 
 
 def _number(value: str) -> tuple[str, list[int]]:
-    """The value in digits and their places, of which there are none if it is not a number."""
+    """`value` written in digits, and their positions. If it is no number, the list is empty."""
     value = in_digits(value)
     return value, _counted(value) if _NUMBER.fullmatch(value) else []
 

@@ -16,7 +16,7 @@ _LONGEST_VALUE = 100
 
 
 class RangeOptions(StrictModel):
-    #: In years, or in won.
+    #: The width of a band: in years for a date or an age, and in won for pay.
     width: Annotated[int, Field(strict=True, ge=2, le=10**12)] | None = None
     style: Literal["range", "korean"] = "range"
 
@@ -61,7 +61,7 @@ def _pay_band(value: str, options: RangeOptions) -> str | None:
     amount = parse_pay(value)
     if amount is None:
         return None
-    # By default the leading digit, so that monthly and hourly pay get useful bands as well.
+    # By default only the leading digit shows, which suits hourly, monthly and yearly pay alike.
     width = options.width or min(10 ** (len(str(amount)) - 1), _WIDEST_PAY_BAND)
     low = amount - amount % width
     return f"{format_won(low)}-{format_won(low + width)} 원"

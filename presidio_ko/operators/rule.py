@@ -80,7 +80,7 @@ class Rule:
             self._strategy.check_directory(self._options, resolver)
 
     def apply(self, value: str, context: Context) -> str | TokenRequest | None:
-        """What `Strategy.replace` gives, for any operator."""
+        """Replace `value` in `context`. The result means the same as that of `Strategy.replace`."""
         try:
             if self._strategy:
                 return self._strategy.replace(value, self._options, context)
@@ -90,7 +90,8 @@ class Rule:
             raise
         except Exception as error:
             cause = type(error).__name__
-        # Raised out here so that the original, whose message may quote the value, is not attached.
+        # Raised outside the handler, so that the operator's own error is not attached to it.
+        # That error's message may quote the value.
         raise PresidioKoError(f"The operator '{self.operator}' failed ({cause}).")
 
     def _check_presidio_options(self) -> None:

@@ -20,7 +20,10 @@ _opening = threading.Lock()
 
 
 def vault_for(params: Mapping[str, Any]) -> "Vault":
-    """The caller's vault, or else the environment's, opened on first use: after any fork."""
+    """The vault in `params`, or else the one that the environment names.
+
+    That one is opened on first use, so a server that forks never shares a connection.
+    """
     from presidio_ko.vault.vault import Vault
 
     if "vault" in params:

@@ -90,7 +90,7 @@ def test_risk_prints_no_cell():
 def test_risk_reads_past_titles_empty_rows_and_repeated_headers():
     header, *rows = TABLE.replace(",", ";").splitlines()
     messy = "\r\n".join(
-        ["입원 현황", "성별;전체", "", header, *rows[:2], ";;;;;", header, *rows[2:]]
+        ["입원 현황", "성별;전체", "", header, *rows[:2], ";;;;;", header, *rows[2:], "합계;;;;;"]
     )
     arguments = ("--quasi", "나이,성별")
     assert risk("-", *arguments, input=messy.encode("cp949")) == risk("in/t.csv", *arguments)

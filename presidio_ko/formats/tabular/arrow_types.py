@@ -20,12 +20,12 @@ _Path = tuple[str, ...]
 
 def is_list(kind: pyarrow.DataType) -> bool:
     """Whether `kind` is any of Arrow's lists."""
-    return types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind)
+    return any(f(kind) for f in (types.is_list, types.is_large_list, types.is_fixed_size_list))
 
 
 def is_text(kind: pyarrow.DataType) -> bool:
     """Whether `kind` is any of Arrow's strings."""
-    return types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind)
+    return any(f(kind) for f in (types.is_string, types.is_large_string, types.is_string_view))
 
 
 def edited_field(

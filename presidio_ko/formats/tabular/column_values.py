@@ -1,6 +1,7 @@
 """Read some named columns of a table file as text, a row at a time. Nothing is scanned."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO
 
@@ -24,6 +25,8 @@ from presidio_ko.policy.policy import Policy, field_key
 NamedRow = tuple[int, list[str]]
 
 _MOST_ROWS_ABOVE_HEADER = 100
+# A row that begins so is nobody's, and would count as a unique person.
+_TOTAL = re.compile(r"(?i)\s*(?:[합총소누] *계|총 *합계?|(?:grand |sub)?total):?\s*")
 
 
 def read_columns(
@@ -112,6 +115,8 @@ def _of_grid(
             )
         elif positions is not None:
             has_data = True
+            if _TOTAL.fullmatch(next(iter(cells.values()))):
+                continue
             yield ["" if at is None else cells.get(at, "") for at in positions]
         elif (above := above + 1) > _MOST_ROWS_ABOVE_HEADER:
             break

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from typing import Generic, NamedTuple, TypeVar
 
 from presidio_ko._support.batching import batches
+from presidio_ko.errors import InputError
 from presidio_ko.formats.columns import KEPT, SEARCH_TOKEN_SUFFIX, Column
 from presidio_ko.formats.editing import Edit, Editor, Header, Piece, Place, edited
 from presidio_ko.formats.embedded import edit_pieces
@@ -50,9 +51,18 @@ class _Ruled(NamedTuple, Generic[T]):
 
 
 class GridRules:
-    """Applies the policy of `editor` to one grid."""
+    """Applies the policy of `editor` to one grid.
 
-    def __init__(self, editor: Editor) -> None:
+    Args:
+        editor: Finds and replaces the values.
+        may_be_notes: The grid is one of several, so it is no error if it has none of the policy's
+            columns. Its rows are then not judged.
+    """
+
+    def __init__(self, editor: Editor, *, may_be_notes: bool = False) -> None:
+        self._may_be_notes = may_be_notes
+        #: Known once all rows are read: the grid has cells, and `k_anonymity` did not judge them.
+        self.is_notes = False
         self._editor, self._quasi = editor, quasi_columns(editor)
         self._is_judged = editor.columns.policy.k_anonymity is not None
         self._finder = HeaderFinder(editor.columns.policy.named_fields)
@@ -92,6 +102,8 @@ class GridRules:
                     yield _Ruled(row, layout)
                 continue
             if self._takes_as_header(row, follows_header):
+                if self.is_notes:  # so many rows above a header may be another table of people
+                    raise InputError(f"More than {_MOST_TITLE_ROWS} rows stand above the header.")
                 layout, quasi, follows_header = self._layout(), None, True
                 yield _Ruled(self._header_row(row, layout), layout)
                 continue
@@ -101,14 +113,20 @@ class GridRules:
                 if len(self._finder.keys) >= min(2, len(self._quasi) or 1):
                     quasi = self._finder.positions(self._quasi)
                 elif (titles := titles + 1) > _MOST_TITLE_ROWS:
-                    raise no_such_column(self._missing())
+                    self._refuse_unless_notes()
             yield _Ruled(_data_row(row, layout), layout, quasi)
         if titles and quasi is None and not follows_header:
-            raise no_such_column(self._missing())
+            self._refuse_unless_notes()
 
-    def _missing(self) -> str:
+    def _refuse_unless_notes(self) -> None:
+        if self._finder.keys or not self._may_be_notes:
+            raise self.missing_column()
+        self.is_notes = True
+
+    def missing_column(self) -> InputError:
+        """The error for a grid that has no header with all the quasi-identifiers."""
         names = (name for name in self._quasi if self._finder.position(name) is None)
-        return next(names, next(iter(self._editor.columns.policy.named_fields)))
+        return no_such_column(next(names, min(self._editor.columns.policy.named_fields)))
 
     def _takes_as_header(self, row: TableRow[T], follows_header: bool) -> bool:
         has_values = any(column.entity for column in row.columns.values())

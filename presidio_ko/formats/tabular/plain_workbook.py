@@ -19,7 +19,7 @@ from presidio_ko.formats.editing import Editor, Job, Numbering, Piece, edited, s
 from presidio_ko.formats.tables import TableRow, read_table
 from presidio_ko.formats.tabular.grid_rules import Edits, GridRules
 from presidio_ko.formats.tabular.sheets import Sheet, SheetRow, typed_sheets
-from presidio_ko.formats.typed_values import text_of, with_edits
+from presidio_ko.formats.typed_values import shown, with_edits
 
 _GENERAL = "General"
 _NOT_IN_A_TITLE = re.compile(r"[\\*?:/\[\]]")
@@ -33,16 +33,23 @@ _Cell = tuple[Any, str]
 def rewrite_as_plain_workbook(job: Job) -> None:
     """Write the values of each sheet of `job`, with the table rules applied."""
     editor, book, titles = job.editor, Workbook(write_only=True), Numbering()
+    notes, rows_judged_before = None, editor.table.rows
     for number, sheet in enumerate(typed_sheets(job.source), 1):
+        rules = GridRules(editor, may_be_notes=True)
         written = book.create_sheet(titles.unique(_title(sheet, number, editor)))
         written.sheet_state = "visible" if sheet.is_visible else "hidden"
         try:
-            for row in _rows(sheet, number, editor):
+            for row in _rows(sheet, number, rules, editor):
                 written.append([_cell(written, *each) for each in row])
         except InputError as error:
             raise InputError(f"Sheet {number}: {error}") from None
         finally:
             written.close()
+        if rules.is_notes:
+            notes = rules
+            editor.warn(f"Sheet {number} has no column of the policy, so its rows all stay.")
+    if notes and editor.table.rows == rows_judged_before:
+        raise notes.missing_column()
     book.save(job.target)
     editor.warn(
         "The workbook is written as plain values, so that no copy of an old value stays. Formulas "
@@ -58,9 +65,9 @@ def _title(sheet: Sheet, number: int, editor: Editor) -> str:
     return title or f"Sheet{number}" if edits else sheet.name
 
 
-def _rows(sheet: Sheet, number: int, editor: Editor) -> Iterator[list[_Cell]]:
+def _rows(sheet: Sheet, number: int, rules: GridRules, editor: Editor) -> Iterator[list[_Cell]]:
     table = read_table(((row, _texts(row)) for row in sheet.rows), editor.columns)
-    return GridRules(editor).apply(
+    return rules.apply(
         table,
         lambda row, at: ("sheet", number, "cell", f"{get_column_letter(at + 1)}{row.number}"),
         _written,
@@ -68,7 +75,7 @@ def _rows(sheet: Sheet, number: int, editor: Editor) -> Iterator[list[_Cell]]:
 
 
 def _texts(row: SheetRow) -> dict[int, str]:
-    return {at: text for at, value in row.values.items() if (text := text_of(value)).strip()}
+    return {at: text for at, value in row.values.items() if (text := shown(value)).strip()}
 
 
 def _written(each: TableRow[SheetRow], edits: Edits, dropped: Set[int]) -> list[_Cell]:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from contextlib import closing
 from typing import IO, Any, NamedTuple
+from zipfile import BadZipFile
 
 from openpyxl import load_workbook
 from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
 
 from presidio_ko.archives.archive import open_zip
+from presidio_ko.errors import InputError
 from presidio_ko.spreadsheet.cells import EAST_ASIAN_DATES
 
 _LAST_DAY = 2_958_465  # the end of the year 9999
@@ -32,8 +34,14 @@ class Sheet(NamedTuple):
 
 def typed_sheets(source: IO[bytes]) -> Iterator[Sheet]:
     """The worksheets of the XLSX file `source`. A formula gives the result that was saved."""
-    open_zip(source, "XLSX").close()  # it refuses a file that is encrypted or past a limit
-    with closing(load_workbook(source, read_only=True, data_only=True, keep_links=False)) as book:
+    try:
+        open_zip(source, "XLSX").close()  # it refuses a file that is encrypted or past a limit
+        book = load_workbook(source, read_only=True, data_only=True, keep_links=False)
+    except (BadZipFile, KeyError, OSError, ValueError):
+        raise InputError(
+            "It is not a readable XLSX archive: damaged, of another type, or DRM-locked."
+        ) from None
+    with closing(book):
         for sheet in book.worksheets:
             yield Sheet(sheet.title, sheet.sheet_state == "visible", _rows(sheet, book.epoch))
 

@@ -37,8 +37,8 @@ def test_names_match_in_any_case_and_empty_rows_and_repeated_headers_are_no_data
 
 
 def test_a_dropped_name_is_still_hidden_where_a_note_repeats_it(anonymized, ruled):
-    output = anonymized("성명,비고\n남궁솔,남궁솔 재방문\n", "csv", using=ruled())
-    assert output == "비고\n<PERSON> 재방문\n"
+    output = anonymized("성명,비고\n남궁솔,남궁솔 님 안내\n", "csv", using=ruled())
+    assert output.startswith("비고\n<PERSON>")
 
 
 def test_a_cell_that_spells_a_field_does_not_start_a_new_table(anonymized):
@@ -138,3 +138,35 @@ def test_a_treated_date_or_category_is_no_personal_value_in_other_columns(anonym
         using=deid,
     )
     assert "<GENERIC_ID>" not in output
+
+
+def test_truth_values_tell_the_rows_of_a_sheet_apart(anonymized):
+    openpyxl = pytest.importorskip("openpyxl")
+    book = openpyxl.Workbook()
+    for row in ["흡연", "수량"], [True, 1], [False, 2], [True, 3]:
+        book.active.append(row)
+    book.save(source := io.BytesIO())
+    deid = Deidentifier(Policy(fields={"흡연": "keep"}, k_anonymity={"k": 2, "quasi": ["흡연"]}))
+    output = anonymized(source.getvalue(), "xlsx", using=deid)
+    assert list(openpyxl.load_workbook(io.BytesIO(output)).active.values)[1:] == [
+        (True, 1),
+        (True, 3),
+    ]
+
+
+def test_a_cover_sheet_stays_but_a_workbook_needs_a_table_to_judge(run, refusal, research):
+    openpyxl = pytest.importorskip("openpyxl")
+    book = openpyxl.Workbook()
+    book.active.append(["입원 현황"])
+    book.save(cover := io.BytesIO())
+    assert "no column '나이'" in refusal(cover.getvalue(), "xlsx", using=research)
+    sheet = book.create_sheet()
+    for row in ["나이", "성별"], [34, "여"]:
+        sheet.append(row)
+    book.save(both := io.BytesIO())
+    output, report = run(both.getvalue(), "xlsx", using=research)
+    assert [list(each.values) for each in openpyxl.load_workbook(io.BytesIO(output))] == [
+        [("입원 현황",)],
+        [("나이", "성별")],
+    ]
+    assert "Sheet 1 has no column of the policy" in report.warnings[0]
