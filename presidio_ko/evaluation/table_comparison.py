@@ -53,8 +53,8 @@ def compare_on_table(
             original.add([str(sheet), *cells])
         values = dict(enumerate(zip(*(cells for _, cells in batch), strict=True)))
         for key, table in tables.items():
-            for cells in zip(*table.edit(values, len(batch)).values.values(), strict=True):
-                released[key].add(cells)
+            for edited in zip(*table.edit(values, len(batch)).values.values(), strict=True):
+                released[key].add(edited)
     sheets, *before = original.columns()
 
     def outcome(policy_id: str, after: list[Codes], stay: Codes) -> TableOutcome:
