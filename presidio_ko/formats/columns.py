@@ -10,7 +10,8 @@ from presidio_ko.entities import ENTITIES
 from presidio_ko.korean.field_names import NOT_PERSONAL, ROLE, kind_of_field
 from presidio_ko.korean.folding import fold
 from presidio_ko.operators.rule import Rule
-from presidio_ko.policy.policy import Policy, field_key
+from presidio_ko.policy.entries import field_key
+from presidio_ko.policy.policy import Policy
 
 SEARCH_TOKEN_SUFFIX = "_search_token"
 _LONGEST_LABEL, _LONGEST_KEY = 64, 500

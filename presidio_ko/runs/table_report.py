@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from presidio_ko.formats.column_account import ColumnCounts, TableAccount
 from presidio_ko.formats.registry import Format
 from presidio_ko.formats.table_labels import heading_column
-from presidio_ko.policy.policy import Policy, field_key
+from presidio_ko.policy.entries import field_key
+from presidio_ko.policy.policy import Policy
 from presidio_ko.runs.masked_names import masked_name
 
 if TYPE_CHECKING:

@@ -128,7 +128,7 @@ def test_round_trip(anonymized, encrypting, restored, rows, delimiter):
         ),
         pytest.param(
             "연락처,010,2345,6789\n성명,김하늘,1200\n",
-            "연락처,010,<PHONE_NUMBER>,<PHONE_NUMBER>\n성명,<PERSON>,1200\n",
+            "연락처,<PHONE_NUMBER>,<PHONE_NUMBER>,<PHONE_NUMBER>\n성명,<PERSON>,1200\n",
             id="number in boxes",
         ),
         pytest.param(

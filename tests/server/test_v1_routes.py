@@ -84,3 +84,9 @@ def test_a_round_trip(keyed, bearer):
     assert "Did you mean 'PERSON'" in post("/v1/restore", text="", entities=["PERSN"])["error"]
     token = post("/v1/anonymize", text=TEXT)["items"][0]["text"]
     assert post("/v1/restore", text=f"{token}가", fix_particles=True)["text"] == "김하늘이"
+
+
+def test_the_servers_own_types_are_hidden_under_any_preset(serve):
+    client = serve(Deidentifier(Policy(patterns={"LOAN_ID": r"LN-\d{4}"})))
+    body = {"text": "LN-0012는 부산광역시에서", "policy": "disclosure"}
+    assert client.post("/v1/anonymize", json=body).json()["text"] == "■■■는 부산광역시에서"

@@ -19,7 +19,8 @@ from presidio_ko.formats.tabular.record_rules import quasi_values
 from presidio_ko.formats.tabular.typed_table import TypedTable
 from presidio_ko.formats.text_streams import lines, text_streams
 from presidio_ko.formats.typed_values import shown
-from presidio_ko.policy.policy import Policy, field_key
+from presidio_ko.policy.entries import field_key
+from presidio_ko.policy.policy import Policy
 
 #: The number of a row's sheet, and its cells in the order of the names that were asked for.
 NamedRow = tuple[int, list[str]]

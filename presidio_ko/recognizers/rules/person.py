@@ -64,6 +64,13 @@ class KoreanNameFieldRecognizer(RuleRecognizer):
     )
     # Only a name stands before the place for a seal, or before a resident number.
     VOUCHER = re.compile(r"[ ]{0,6}\((?:인|印|서명|날인)[ )/]|[ ]\(?[0-9]{6}-[1-8][0-9*]{6}")
+    # A form of address marks a foreign name, which a small Korean model may not be able to spell.
+    ADDRESSED = re.compile(
+        r"""(?=[MDP])(?<![A-Za-z])(?:Mrs?|Ms|Dr|Prof)\.[ ]
+            ([A-Z][a-z]{1,20}+(?:[ -][A-Z][a-z]{1,20}+){0,2})
+        | (?<![ぁ-ヿ])([ぁ-ヿ]{2,10}+(?:[ ][ぁ-ヿ]{2,10}+)?)[ ]?[씨님]""",
+        re.VERBOSE,
+    )
     NAME_BEFORE = re.compile(r"(?<![가-힣])(?:[가-힣]{3,4}|[가-힣](?:[ ]{1,3}[가-힣]){2})$")
     LIST_JOINT = re.compile(r"(?: ?\([^()\n]{1,20}\))? ?[,·] ?")
 
@@ -74,6 +81,8 @@ class KoreanNameFieldRecognizer(RuleRecognizer):
         for match in self.SURNAME_THEN_NAME.finditer(text) if "성" in text else ():
             yield Span(*match.span(1), "PERSON", LABELLED)
             yield Span(*match.span(2), "PERSON", LABELLED)
+        for match in self.ADDRESSED.finditer(text):
+            yield Span(*match.span(match.lastindex or 0), "PERSON", HINTED)
         for voucher in self.VOUCHER.finditer(text):
             name = self.NAME_BEFORE.search(text, max(0, voucher.start() - 10), voucher.start())
             if name and self._is_name_not_role(name[0].replace(" ", "")):
