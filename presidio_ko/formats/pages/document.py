@@ -73,6 +73,10 @@ class PagedDocument(ABC):
         self.sizes = sizes
         self._editor = editor
         self._blocks = _unwrapped(blocks, editor)
+        if len(blocks) == 1:
+            # Found values are searched for again only among several pieces, and a lone page
+            # must not keep a number that it has once with a label and once without.
+            self._blocks.append(Block(PlacedText.of([]), 0, ("part", "properties")))
         #: What detection reads. Findings and edits are given in the same order.
         self.pieces = [
             Piece(each.placed.text, each.place, each.column, 0 if each.is_running_text else None)

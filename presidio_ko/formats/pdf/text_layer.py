@@ -16,7 +16,7 @@ from presidio_ko.formats.pages.painting import Cover, pixels_of
 _WORD = re.compile(r"\S+")
 # Between the lightest and the darkest pixel of a character, of 255 levels of grey.
 _LOWEST_CONTRAST = 16
-# The share of a character's width and height that a drawn box must take for it to go.
+# The share of a character's width and height that a box must take for it to go.
 _LEAST_OVERLAP = 0.2
 
 
@@ -44,13 +44,20 @@ def text_layer(page: PageEdits, original: Image.Image, scale: float) -> TextLaye
     grey = np.asarray(original.convert("L"))
     runs: list[Run] = []
     lost_text = False
+    edited = [each for each in page.blocks if each.edits and each.block.is_running_text]
     for block, edits in page.blocks:
         if block.is_shown:
             placed = block.placed
             shows = _shows(placed, grey, scale)
             hidden = np.flatnonzero(~shows & ~np.isnan(placed.edges[:, 0]))
             lost_text |= any(placed.text[at].isalnum() for at in hidden)
-            runs += _runs(placed, edits, shows & ~_under(placed, page.drawn))
+            kept = shows & ~_under(placed, page.drawn)
+            # Another program's OCR may hold a misread copy of a value that ours painted over.
+            others = PageEdits([each for each in edited if each.block is not block]).covers()
+            painted = _under(placed, others)
+            for edit in edits:
+                painted[edit.start : edit.end] = False
+            runs += _runs(placed, edits, kept & ~painted)
     return TextLayer(runs, lost_text)
 
 
@@ -66,7 +73,7 @@ def _shows(placed: PlacedText, grey: NDArray[np.uint8], scale: float) -> NDArray
 
 
 def _under(placed: PlacedText, covers: Sequence[Cover]) -> NDArray[np.bool_]:
-    """For each character, whether a drawn box takes a part of it."""
+    """For each character, whether one of `covers` takes a part of it."""
     under = np.zeros(len(placed.text), bool)
     starts, ends = placed.edges[:, :2], placed.edges[:, 2:]
     for cover in covers:

@@ -179,6 +179,24 @@ def test_a_scan_is_painted_over_and_becomes_searchable(
     assert not re.search("2345|6789", seen(poppler_page(output)))
 
 
+def test_another_programs_misreading_goes_with_the_value(scan, anonymized, poppler_text, seen):
+    from presidio_ko.formats.pdf.text_layer import Run
+    from presidio_ko.formats.pdf.writer import PdfWriter
+
+    image = scan("010-2345-6789")
+    writer = PdfWriter(source := io.BytesIO())
+    misread = Run("x1x/2345/6789", (10, 13, 70, 21), 0)
+    writer.add_page((image.width / 4, image.height / 4), image, [misread], lossy=False)
+    writer.finish()
+    output = anonymized(source.getvalue(), "pdf", ocr=True, same_format=True)
+    assert poppler_text(output).split() == ["<PHONE_NUMBER>"]
+
+
+def test_a_value_is_also_hidden_where_it_has_no_label(pdf, lines, anonymized):
+    source = pdf(lines("account number: 110234567890", "see also 110234567890"))
+    assert anonymized(source, "pdf").count(b"<KR_BANK_ACCOUNT>") == 2
+
+
 def test_ocr_does_not_read_a_pages_own_text_again(pdf, lines, run, seen):
     assert run(pdf(lines("tel: 010-2345-6789")), "pdf", ocr=True)[1].counts == {"PHONE_NUMBER": 1}
 
