@@ -63,7 +63,7 @@ class Items:
                         holder.remove(previous)
                         yield previous
                     previous = element
-        self.rest = events.root  # type: ignore[attr-defined]
+        self.rest = events.root
         _refuse_dtd(self._name, self.rest)
         if holder is not None and previous is not None:
             holder.remove(previous)
@@ -80,7 +80,7 @@ def _failures_named(name: str) -> Iterator[None]:
     try:
         yield
     except etree.XMLSyntaxError as error:
-        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:  # type: ignore[attr-defined]
             raise MemoryError from None
         raise InputError(f"Its part {name} is damaged, or past the XML parser's limits.") from None
 

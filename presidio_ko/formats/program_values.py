@@ -86,8 +86,8 @@ def value_column(text: str, key: str, column: Column | None) -> Column | None:
 
 def name_column(name: str) -> Column | None:
     """How a field's name is read. One that holds a person's name among other words is text."""
-    words = _HANGUL_WORD.findall(name)
-    return None if " " in name.strip() and any(map(is_surely_name, words)) else CODE
+    starts = (word[:3] for word in _HANGUL_WORD.findall(name))  # a particle may follow the name
+    return None if " " in name.strip() and any(map(is_surely_name, starts)) else CODE
 
 
 class Siblings:

@@ -3,6 +3,7 @@
 A word alone says little. 이상 is a name beside a phone number, and a result beside 혈압.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -120,7 +121,9 @@ def _laid_out(block: _Block) -> tuple[str, list[tuple[_Key, int]]]:
 
 def _within(spans: list[Span], start: int, text: str) -> Iterator[Span]:
     """The parts of `spans` that lie in the cell `text`, which begins at `start`."""
-    for span in spans:
+    low = bisect_right(spans, start, key=lambda span: span.end)
+    high = bisect_left(spans, start + len(text), key=lambda span: span.start)
+    for span in spans[low:high]:
         first, last = max(span.start - start, 0), min(span.end - start, len(text))
         inside, whole = last - first, span.end - span.start
         part = span._replace(start=first, end=last)

@@ -18,6 +18,8 @@ class Sideways(NamedTuple):
     #: The position of the field names, and that of the first person's values.
     names_at: int
     values_from: int
+    #: Columns to the left of the names that hold values too, and no section or row number.
+    values_before: frozenset[int]
     names: list[str]
     known: Columns
 
@@ -32,7 +34,7 @@ class Sideways(NamedTuple):
         if name is None or _has_second_label(labels, self.names_at):
             return {}
         column = self.known.among(self.names, name)
-        return {at: column for at in cells if at >= self.values_from}
+        return {at: column for at in cells if at >= self.values_from or at in self.values_before}
 
 
 def find_sideways(
@@ -57,12 +59,15 @@ def find_sideways(
         own_labels = {each: text for each, text in row.items() if is_label(text, known)}
         if at in own_labels and _has_second_label(own_labels, at):
             break
-        if at in own_labels and max(row) > at:
+        if at in own_labels and len(row) > 1:
             rows.append(row)
     if len({row[at] for row in rows}) < 2:
         return None
     # 배우자 and 보호자 are as often the values of a column 관계, so they prove nothing.
     typed = [row for row in rows if entity_of_field(row[at]) and kind_of(row[at]) != ROLE]
+    before = frozenset(
+        each for row in typed for each in row if each < at and _is_value(row[each], row[at])
+    )
     are_single = all(sum(each > at for each in row) == 1 for row in rows)
     starts = [
         each
@@ -72,9 +77,10 @@ def find_sideways(
         and _is_value(text, row[at])
         and (are_single or _is_value(row.get(each + 1, ""), row[at]))
     ]
-    if not starts or not (are_single or _are_aligned(typed)):
+    names_come_last = len(before) > 1 and all(max(row) == at for row in rows)
+    if not (names_come_last or (starts and (are_single or _are_aligned(typed)))):
         return None
-    return Sideways(at, min(starts), [row[at] for row in rows], known)
+    return Sideways(at, min(starts, default=at + 1), before, [row[at] for row in rows], known)
 
 
 def _has_second_label(labels: Cells, at: int) -> bool:

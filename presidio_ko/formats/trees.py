@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from presidio_ko._support import limits
 from presidio_ko.formats import program_values, shapes
-from presidio_ko.formats.columns import KEPT, Column, Columns, kind_of
+from presidio_ko.formats.columns import CODE, KEPT, Column, Columns, kind_of
 from presidio_ko.formats.editing import Neighbours
 from presidio_ko.formats.table_labels import heading_column
 from presidio_ko.formats.tables import read_table
@@ -37,6 +37,8 @@ _HOLDS_ITS_VALUE = re.compile(
     r"(?i)(?:field|string|attr(?:ibute)?|param|old|new)?_?(?:values?|val)"
     r"|v|answer|response|data|값|입력값|내용|답변|응답"
 )
+# Each list of an object is compared with its headings, so their number is bounded.
+_MOST_HEADINGS = 4
 _HOLDS_CELLS = ("f", "c", "row", "cells")
 _LABELS_ROWS = ("index", "rownames", "row_names")
 # A value of one of these types cannot be mistaken for a balance or a date of joining.
@@ -172,10 +174,15 @@ class TreeReader:
             for names in map(_field_names, inner):
                 if names and self._is_header(key, names):
                     (down if key in _LABELS_ROWS else across).append(names)
-        return _Headings(across, down) if across or down else _NO_HEADINGS
+        return _Headings(across[:_MOST_HEADINGS], down[:_MOST_HEADINGS])
 
     def _is_header(self, key: str, names: Sequence[str]) -> bool:
-        return not self._is_set(key) and any(map(self._columns.names_a_field, names))
+        """Whether a list holds field names. A sentence that ends in 전화 does not make it one."""
+        fields = filter(self._columns.names_a_field, names)
+        return not self._is_set(key) and any(
+            " " not in name.strip() or heading_column(name) or self._columns.policy.field(name)
+            for name in fields
+        )
 
     def _list(
         self,
@@ -193,7 +200,9 @@ class TreeReader:
         if own_names and own_names in (*headings.across, *headings.down):
             for item in items:
                 if isinstance(item, str):
-                    yield Leaf(item, heading_column(item) or program_values.name_column(item))
+                    # The list may as well be data in which one value is spelled like a field.
+                    is_code = program_values.is_token(item) and not item.istitle()
+                    yield Leaf(item, heading_column(item) or (CODE if is_code else None))
                 else:
                     yield from self._value(item, path, column, depth + 1)
             return

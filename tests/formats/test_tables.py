@@ -125,3 +125,12 @@ def test_a_cell_is_read_in_its_row_and_a_finding_ends_at_its_edge():
     found = row_reading.read_in_rows(model, pieces)
     assert model.texts == ["수량\t갑\t을\n1\t가람\t나래\n2\t가람\t다솜 외"]
     assert [[span[:2] for span in spans] for spans in found] == [[(0, 2)]] * 3 + [[]]
+
+
+@pytest.mark.parametrize(
+    "table", ["{},아이디,{}\n{},비밀번호,{}\n", "{},{},아이디\n{},{},비밀번호\n"]
+)
+def test_a_transposed_table_whose_names_do_not_come_first(anonymized, table):
+    assert anonymized(table.format("dew90", "star85", "apple", "pear"), "csv") == table.format(
+        *["<USER_ID>"] * 2, *["<SECRET>"] * 2
+    )

@@ -135,3 +135,11 @@ def test_a_file_with_personal_data_keeps_its_structure(anonymized, before, after
         return json.dumps([inner, call("call_1", "send", inner)], indent=indent)
 
     assert anonymized(content(1023456789), "json") == content("<PHONE_NUMBER>")
+
+
+def test_a_list_with_one_word_like_a_field_is_still_read(anonymized):
+    notes = {
+        "notes": ["전화", "어제 김민준 과장이 서류를 보냈다고 합니다."],
+        "김민준에게 보낼 것": 1,
+    }
+    assert "김민준" not in anonymized(json.dumps(notes, ensure_ascii=False), "json")
