@@ -11,6 +11,7 @@ from presidio_ko.spans import Span, settle
 
 _NO_COLUMN = Column()
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_SHORTEST_VALUE = 4
 # Below this a rule only saw a shape that other things have too.
 _FIRM_SCORE = 0.6
 # A bare `name.co` is as likely to be a key or a file, so in code a URL needs its scheme or www.
@@ -24,7 +25,7 @@ def scan(pipeline: Pipeline, pieces: Sequence[Piece]) -> list[list[Span]]:
         column = piece.column or _NO_COLUMN
         if column.scan is Scan.NONE or not _LETTER_OR_DIGIT.search(piece.text):
             continue
-        if column.scan is not Scan.TEXT or (column.impersonal and piece.text.isascii()):
+        if column.scan is not Scan.TEXT or _is_explained(piece.text, column):
             by_rules.append(index)
         elif has_neighbours(piece):
             # The rules read the cell by itself too, since they know a label better than a header.
@@ -44,6 +45,13 @@ def scan(pipeline: Pipeline, pieces: Sequence[Piece]) -> list[list[Span]]:
     for index, spans in zip(in_rows, guessed, strict=True):
         findings[index] = _joined(findings[index], spans, pieces[index].text)
     return findings
+
+
+def _is_explained(text: str, column: Column) -> bool:
+    """Whether `text` is a code or a short number of which its field already says all there is."""
+    if column.entity:
+        return text.isdecimal() and len(text) < _SHORTEST_VALUE
+    return column.impersonal and text.isascii()
 
 
 def _read_with_labels(pipeline: Pipeline, pieces: list[Piece]) -> list[list[Span]]:
