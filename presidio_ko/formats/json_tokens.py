@@ -11,7 +11,8 @@ from presidio_ko._support import limits
 from presidio_ko.errors import InputError
 from presidio_ko.formats.columns import SEARCH_TOKEN_SUFFIX, Columns
 from presidio_ko.formats.editing import Edit, Numbering, Piece, edited, search_tokens
-from presidio_ko.formats.trees import Entries, Leaf, TreeReader
+from presidio_ko.formats.tree_shapes import Entries
+from presidio_ko.formats.trees import Leaf, TreeReader
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[-\w][\w.+-]*+|[{}\[\],]')
 _SPACE = re.compile(r"[ \t\r\n]*")

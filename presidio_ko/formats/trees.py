@@ -15,6 +15,13 @@ from presidio_ko.formats.columns import CODE, KEPT, Column, Columns, kind_of
 from presidio_ko.formats.editing import Neighbours
 from presidio_ko.formats.table_labels import heading_column
 from presidio_ko.formats.tables import read_table
+from presidio_ko.formats.tree_shapes import (
+    HOLDS_ITS_VALUE,
+    entries_of,
+    field_names,
+    is_frame,
+    is_list,
+)
 
 _Path = tuple[str, ...]
 
@@ -33,20 +40,12 @@ _NAMES_A_FIELD = re.compile(
     r"(?i)(?:field|column|col|attr(?:ibute)?|param)?_?(?:name|key|id|label)"
     r"|field|column|attribute|property|type|title|question|k|항목명?|필드명?|구분|질문|문항"
 )
-_HOLDS_ITS_VALUE = re.compile(
-    r"(?i)(?:field|string|attr(?:ibute)?|param|old|new)?_?(?:values?|val)"
-    r"|v|answer|response|data|값|입력값|내용|답변|응답"
-)
 # Each list of an object is compared with its headings, so their number is bounded.
 _MOST_HEADINGS = 4
 _HOLDS_CELLS = ("f", "c", "row", "cells")
 _LABELS_ROWS = ("index", "rownames", "row_names")
 # A value of one of these types cannot be mistaken for a balance or a date of joining.
 _TOLD_BY_SHAPE = ("DATE_OF_BIRTH", "KR_RRN", "KR_FRN", "PHONE_NUMBER", "KR_POSTAL_CODE")
-
-
-class Entries(list[tuple[str, Any]]):
-    """The keys and values of a JSON object, in which a key may be repeated."""
 
 
 class Leaf(NamedTuple):
@@ -91,7 +90,7 @@ class TreeReader:
         headings: _Headings = _NO_HEADINGS,
     ) -> Iterator[Leaf]:
         limits.check_nesting(depth)
-        if (entries := _entries(value)) is not None:
+        if (entries := entries_of(value)) is not None:
             yield from self._object(entries, path, column, depth)
         elif isinstance(value, list | tuple):
             yield from self._list(value, path, column, depth, headings)
@@ -109,13 +108,13 @@ class TreeReader:
     ) -> Iterator[Leaf]:
         keys = [self._text_of(key) for key, _ in entries]
         label, headings = self._label(keys, entries), self._headings(keys, entries)
-        in_frame = _is_frame(entries)
+        in_frame = is_frame(entries)
         siblings = program_values.Siblings(keys, path[-1] if path else "")
         for key, (_, value) in zip(keys, entries, strict=True):
-            is_record = _entries(value) is not None
+            is_record = entries_of(value) is not None
             own_key = KEPT if column and column.keep else heading_column(key)
             yield Leaf(key, own_key or siblings.key_column(key, is_record))
-            if label and _HOLDS_ITS_VALUE.fullmatch(key) and not self._is_set(*path, key):
+            if label and HOLDS_ITS_VALUE.fullmatch(key) and not self._is_set(*path, key):
                 below, own = (*path, key, label), self._columns.of(*path, key, label)
             elif self._belongs_to_parent(key, value, path, column):
                 below, own = path, column or self._columns.of(*path)
@@ -123,7 +122,7 @@ class TreeReader:
                 below = (*path, key)
                 own = siblings.value_column(key, value, self._columns.among(keys, *below))
             if in_frame and own.entity:
-                yield from self._frame_column(_entries(value) or (), below, own, depth + 1)
+                yield from self._frame_column(entries_of(value) or (), below, own, depth + 1)
             else:
                 yield from self._value(value, below, own, depth + 1, headings)
 
@@ -158,7 +157,7 @@ class TreeReader:
 
     def _label(self, keys: list[str], entries: Sequence[tuple[Any, Any]]) -> str | None:
         """The field that one entry names for another, as in {"name": "휴대폰", "value": ...}."""
-        if not any(map(_HOLDS_ITS_VALUE.fullmatch, keys)):
+        if not any(map(HOLDS_ITS_VALUE.fullmatch, keys)):
             return None
         for key, (_, value) in zip(keys, entries, strict=True):
             is_name = isinstance(value, str) and _NAMES_A_FIELD.fullmatch(key)
@@ -170,8 +169,8 @@ class TreeReader:
         across, down = [], []
         for key, (_, value) in zip(keys, entries, strict=True):
             # A schema may hold the list of fields one level down.
-            inner = [item for _, item in _entries(value) or ()] or [value]
-            for names in map(_field_names, inner):
+            inner = [item for _, item in entries_of(value) or ()] or [value]
+            for names in map(field_names, inner):
                 if names and self._is_header(key, names):
                     (down if key in _LABELS_ROWS else across).append(names)
         return _Headings(across[:_MOST_HEADINGS], down[:_MOST_HEADINGS])
@@ -196,7 +195,7 @@ class TreeReader:
             for item in items:
                 yield from self._value(item, path, column, depth + 1)
             return
-        own_names = _field_names(items)
+        own_names = field_names(items)
         if own_names and own_names in (*headings.across, *headings.down):
             for item in items:
                 if isinstance(item, str):
@@ -217,7 +216,7 @@ class TreeReader:
 
     def _row(self, row: Any, path: _Path, depth: int, names: Sequence[str]) -> Iterator[Leaf]:
         """A row whose field names stand elsewhere."""
-        cells = row if _is_list(row) else self._cells(row)
+        cells = row if is_list(row) else self._cells(row)
         if cells is None:
             yield from self._value(row, path, None, depth)
             return
@@ -249,10 +248,10 @@ class TreeReader:
 
     def _cells(self, row: Any) -> Sequence[Any] | None:
         """The cells of a list, of {"f": [...]} or of {"A": ..., "B": ...}. None if it is no row."""
-        if _is_list(row):
-            return None if row and all(map(_is_list, row)) else list(row)
-        entries = _entries(row) or ()
-        if len(entries) == 1 and entries[0][0] in _HOLDS_CELLS and _is_list(entries[0][1]):
+        if is_list(row):
+            return None if row and all(map(is_list, row)) else list(row)
+        entries = entries_of(row) or ()
+        if len(entries) == 1 and entries[0][0] in _HOLDS_CELLS and is_list(entries[0][1]):
             cells = list(entries[0][1])
         elif len(entries) > 1 and all(_POSITION.fullmatch(str(key)) for key, _ in entries):
             cells = [value for _, value in entries]
@@ -270,50 +269,11 @@ class TreeReader:
         return {at: text for at, text in texts if text.strip()}
 
 
-def _entries(value: Any) -> Sequence[tuple[Any, Any]] | None:
-    if isinstance(value, Entries):
-        return value
-    return list(value.items()) if isinstance(value, Mapping) else None
-
-
-def _is_list(value: Any) -> bool:
-    return isinstance(value, list | tuple) and not isinstance(value, Entries)
-
-
 def _cell_keys(row: Any) -> dict[int, list[Leaf]]:
     """The keys of a row that is an object, each by the position of the cell that follows it."""
-    keys = (str(key) for key, _ in _entries(row) or ())
+    keys = (str(key) for key, _ in entries_of(row) or ())
     return {at: [Leaf(key, program_values.name_column(key))] for at, key in enumerate(keys)}
-
-
-def _field_names(value: Any) -> list[str] | None:
-    """The names in ["성명", ...] or in [{"name": "성명", ...}, ...]. None for anything else."""
-    if not _is_list(value):
-        return None
-    names = []
-    for item in value:
-        entries = _entries(item)
-        if entries is not None:
-            if any(_HOLDS_ITS_VALUE.fullmatch(str(key)) for key, _ in entries):
-                return None
-            named = {str(key).lower(): name for key, name in entries if isinstance(name, str)}
-            keys = ("name", "label", "title", "field", "header", "key", "id")
-            item = next((named[key] for key in keys if key in named), None)
-        if not isinstance(item, str):
-            return None
-        names.append(item)
-    return names
 
 
 def _fitting(headings: Iterable[Sequence[str]], length: int) -> Sequence[str] | None:
     return next((names for names in headings if len(names) == length), None)
-
-
-def _is_frame(entries: Sequence[tuple[Any, Any]]) -> bool:
-    """Whether the values are columns of one table: objects with the same keys, none a field."""
-    if len(entries) < 2 or not (first := _entries(entries[0][1])):
-        return False
-    index = [key for key, _ in first]
-    return all([key for key, _ in _entries(value) or ()] == index for _, value in entries) and (
-        not any(kind_of(str(key)) or program_values.describes_a_field(str(key)) for key in index)
-    )
