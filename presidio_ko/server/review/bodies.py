@@ -2,9 +2,9 @@
 
 from typing import Annotated, NamedTuple, TypeVar
 
-from fastapi import HTTPException
 from pydantic import BaseModel, Field, ValidationError
 
+from presidio_ko.errors import PresidioKoError
 from presidio_ko.server.fields import Name, StrictRequest, at_most
 from presidio_ko.spans import Span
 
@@ -20,6 +20,14 @@ MOST_READINGS = 4
 MAX_ADDED = 2_000
 
 M = TypeVar("M", bound=BaseModel)
+
+
+class Refusal(PresidioKoError):
+    """Ends a request with `status`. For most other errors an archive only leaves out one member."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class Finding(NamedTuple):
@@ -86,16 +94,15 @@ def unpacked(body: bytes, model: type[M]) -> tuple[M, bytes]:
     try:
         return model.model_validate_json(head), data
     except ValidationError:  # its message would quote the body
-        raise HTTPException(422, "The request is not as the review page sends it.") from None
+        raise Refusal(422, "The request is not as the review page sends it.") from None
 
 
 def check_limit(amount: int, limit: int, unit: str) -> None:
     """Refuse a document that has more than `limit` of `unit`."""
-    # Not an InputError, for which an archive would leave out one member and go on.
     if amount > limit:
-        raise HTTPException(413, f"It is past the page's limit of {limit:,} {unit}.")
+        raise Refusal(413, f"It is past the page's limit of {limit:,} {unit}.")
 
 
-def changed_since_shown() -> HTTPException:
+def changed_since_shown() -> Refusal:
     """The refusal for a request whose result would not be the one that the reviewer saw."""
-    return HTTPException(409, "The server's settings changed since this was shown.")
+    return Refusal(409, "The server's settings changed since this was shown.")

@@ -30,17 +30,17 @@ class Opened:
 
 
 class HeldPages:
-    """The last few documents, each known by its bytes, its options and who sent it."""
+    """The last few documents, each known by its bytes and by how it was read."""
 
     def __init__(self) -> None:
         self._held: dict[str, tuple[Opened, threading.Timer]] = {}
         self._lock = threading.RLock()
 
     @staticmethod
-    def key(upload: Upload, caller: str) -> str:
-        """What `upload` is held under for `caller`."""
+    def key(upload: Upload, stamp: str) -> str:
+        """What `upload` is held under, when read with the settings that have `stamp`."""
         content = hashlib.sha256(upload.data).hexdigest()
-        return f"{content} {upload.options.ocr} {upload.options.drop_images} {caller}"
+        return f"{content} {upload.options.ocr} {upload.options.drop_images} {stamp}"
 
     def get(self, key: str) -> Opened | None:
         """The document under `key`, if it is still held."""

@@ -70,16 +70,21 @@ class _Progress:
 
     def begin_batch(self, done: int, size: int) -> None:
         self._done, self._end_of_batch = done, done + size
-        self.advance("characters", 0)
+        self._report_characters()
 
     def advance(self, unit: Unit, amount: int) -> None:
         if unit == "pictures":
             self._pictures += amount
             self._report({"step": unit, "done": self._pictures})
-        else:
+        elif amount:
             # The model also reads labels, so it may count more than the batch has.
             self._done = min(self._done + amount, self._end_of_batch, self.total)
-            self._report({"step": unit, "done": self._done, "total": self.total})
+            self._report_characters()
+        else:
+            self._report({})
+
+    def _report_characters(self) -> None:
+        self._report({"step": "characters", "done": self._done, "total": self.total})
 
 
 def _measured(upload: Upload, deid: Deidentifier, report: Report) -> int:

@@ -7,16 +7,17 @@ from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 from anyio import to_thread
-from fastapi import HTTPException, Request
+from fastapi import Request
 from fastapi.responses import StreamingResponse
 
 from presidio_ko.server.responses import describe_error
+from presidio_ko.server.review.bodies import Refusal
 
 #: An empty line is sent this often, so that the page can tell slow work from a hung server.
 HEARTBEAT_SECONDS = 2
 
 Event = dict[str, Any]
-#: Sends an event to the page. It raises an error once the page has left.
+#: Sends an event to the page, and raises an error once the page has left. An empty one only checks.
 Report = Callable[[Event], None]
 
 # The event loop holds a task only weakly, and work outlives the answer of a caller who left.
@@ -30,12 +31,13 @@ def reporting(request: Request, work: Callable[[Report], Event]) -> StreamingRes
     left = threading.Event()
 
     def send(event: Event | None) -> None:
-        line = event and json.dumps(event, separators=(",", ":")) + "\n"
-        loop.call_soon_threadsafe(lines.put_nowait, line or None)
+        if not left.is_set():
+            line = None if event is None else json.dumps(event, separators=(",", ":")) + "\n"
+            loop.call_soon_threadsafe(lines.put_nowait, line)
 
     def report(event: Event) -> None:
         if left.is_set():
-            raise HTTPException(499, "The caller left.")
+            raise Refusal(499, "The caller left.")
         if event:
             send(event)
 
@@ -43,12 +45,13 @@ def reporting(request: Request, work: Callable[[Report], Event]) -> StreamingRes
         try:
             report({})  # the caller may have left while this waited for a thread
             send({"result": work(report)})
+        except Refusal as refusal:
+            send({"error": str(refusal), "status": refusal.status})
         except Exception as error:
             if not left.is_set():
                 status, message, _ = describe_error(request, error)
                 send({"error": message, "status": status})
-        if not left.is_set():
-            send(None)
+        send(None)
 
     async def run_in_turn() -> None:
         async with request.app.state.workload.place(request):

@@ -4,6 +4,8 @@ import { leftVisible } from "../state/findings.js";
 import { count, describeWarning } from "../words/messages.js";
 import { $, confirmed, download, element, fill, say, whenChanged } from "./dom.js";
 
+/** Beside the result. The question before approval lists them all. */
+const NOTED_ITEMS = 3;
 const NOT_RESTORED_AS_FILES = /\.(pdf|hwp|png|jpe?g|jfif|tiff?)$/i;
 
 export function approvalBar(desk) {
@@ -22,7 +24,10 @@ export function approvalBar(desk) {
   };
 
   const showNotes = whenChanged((review, preview, _, setup) => {
-    const brief = ({ title, items }) => element("li", { className: "bad" }, `${title}: ${items.slice(0, 20).join(", ")}`);
+    const brief = ({ title, items }) => {
+      const more = items.length > NOTED_ITEMS ? ` 외 ${count(items.length - NOTED_ITEMS)}개` : "";
+      return element("li", { className: "bad" }, `${title}: ${items.slice(0, NOTED_ITEMS).join(" / ")}${more}`);
+    };
     const restoring = preview ? aboutRestoring(review, setup).map((note) => element("li", {}, note)) : [];
     fill($("notes"), [...(preview ? cautions(review, setup).map(brief) : []), ...restoring]);
   });

@@ -39,6 +39,7 @@ export function reveal(pane, target) {
   const outer = pane.getBoundingClientRect();
   const inner = target.getBoundingClientRect();
   if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 3;
+  if (inner.left < outer.left || inner.left > outer.right) pane.scrollLeft += inner.left - outer.left - outer.width / 3;
 }
 
 /** Whether the reviewer agrees to `action` after reading `title` and `content`. */

@@ -53,6 +53,7 @@ export function originalPane(desk) {
 
   $("screen-before").onclick = () => desk.current.showScreen(screenIndex(desk.current) - 1);
   $("screen-after").onclick = () => desk.current.showScreen(screenIndex(desk.current) + 1);
+  $("zoom").onclick = () => ($("zoom").ariaPressed = String($("review").classList.toggle("zoomed")));
   $("ocr").onchange = () => desk.current.setOptions({ ocr: $("ocr").checked });
   $("drop-images").onchange = () => desk.current.setOptions({ drop_images: $("drop-images").checked });
 
@@ -62,6 +63,7 @@ export function originalPane(desk) {
     point(target(), nodesOf);
     scrollToTop(review, review.screenIndex);
     follow(review.cursor, target);
+    $("zoom").hidden = !review.screen?.page;
     showPager(review);
     showOptions(review, desk.setup);
   };

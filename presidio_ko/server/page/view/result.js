@@ -25,6 +25,7 @@ export function resultPane(desk) {
     pane.shows = preview && review.reading;
     marks = new Map();
     if (!preview) return pane.replaceChildren();
+    if (review.reading.pages.length && !screen.page) return say(pane, "문서 속성과 책갈피는 결과 파일에 들어가지 않습니다.");
     const markOf = (edit) => {
       const dataset = { type: edit.entity_type, level: desk.setup.entities[edit.entity_type]?.[1] };
       const mark = element("mark", { dataset }, edit.text);
@@ -52,7 +53,7 @@ export function resultPane(desk) {
 }
 
 function covers({ preview, corrections, screen }) {
-  const cover = (text) => (box, index) => ({ box, node: element("span", { className: "cover" }, !index && text) });
+  const cover = (text) => (box, index) => ({ box, node: element("span", { className: "cover" }, !index && text.replaceAll("■", "")) });
   const onPage = preview.edits.filter((edit) => edit.boxes[0]?.[0] === screen.page);
   return [...onPage.flatMap((edit) => edit.boxes.map(cover(edit.text))), ...corrections.boxes.map(cover(""))];
 }

@@ -25,6 +25,25 @@ function pastLimit(_, limit, unit) {
   return `이 화면에서는 ${amount}까지만 다룰 수 있습니다. 나눠서 열어 주세요.`;
 }
 
+const PARTS = {
+  thumbnail: "미리 보기 그림",
+  image: "그림",
+  "SVG image": "SVG 그림",
+  "embedded object": "삽입된 개체",
+  "embedded font": "내장 글꼴",
+  "script or control": "매크로·컨트롤",
+  "pivot or slicer part": "피벗 테이블 자료",
+  "printer setting": "프린터 설정",
+  signature: "전자 서명",
+  "log of changes": "변경 기록",
+  "part of an unknown kind": "알 수 없는 부분",
+};
+
+function dropped(_, parts) {
+  const named = parts.replace(/(\w[\w ]*) \((\d+)\)/g, (_, kind, number) => `${PARTS[kind] ?? kind} ${number}개`);
+  return `검사할 수 없어 결과에서 뺍니다: ${named}`;
+}
+
 const KNOWN = [
   [/^It is past the page's limit of ([\d,]+) ([a-z ]+)\.$/, pastLimit],
   [/^It is encrypted.*/, "암호가 걸린 파일입니다. 암호를 풀어 저장한 뒤 다시 열어 주세요."],
@@ -41,7 +60,7 @@ const KNOWN = [
   [/^Attachments were not read, and are left out \((\d+)\)\.$/, "첨부 파일 $1개는 읽지 않았고 결과에서 뺍니다."],
   [/^Formulas were replaced by their results \((\d+)\)\.$/, "수식 $1개를 계산된 값으로 바꿉니다."],
   [/^Text that does not show was left out.*Pages: (.*)\.$/, "$1쪽의 눈에 보이지 않는 글자는 결과에서 뺐습니다."],
-  [/^Dropped: (.*)\.$/, "검사할 수 없는 부분은 결과에서 뺍니다: $1"],
+  [/^Dropped: (.*)\.$/, dropped],
   [/^In (.*?): (It is left out\. )?(.*)/, (_, within, leftOut, cause) => `${withinName(within)}: ${leftOut ? "읽지 못해 결과에서 뺍니다. " : ""}${known(cause) ?? cause}`],
   [/^Tokens that are unknown.*\((\d+)\)\.$/, "$1곳은 되돌리지 못했습니다. 다른 보관 구역의 값이거나, 고쳐졌거나, 지워진 값입니다."],
 ];
