@@ -169,8 +169,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         text, sample, mixed, few, many = (Path(folder, name) for name in "abcde")
 
-        planted = make_drive(text, max(count // 10, 1), ["txt"])
-        make_drive(sample, max(count // 100, 1), ["txt"])
+        planted = make_drive(text, max(count // 2, 1), ["txt"])
+        make_drive(sample, max(count // 50, 1), ["txt"])
         rules = characters(text) / in_new_process(scanned, text, 1, planted)[0]
         full = characters(sample) / in_new_process(analyzed, sample, arguments.model)
         print(f"Text, characters/s: KR_RRN {rules:,.0f}, full {full:,.0f}: {rules / full:.0f} x")

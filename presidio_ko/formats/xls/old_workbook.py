@@ -15,7 +15,7 @@ from presidio_ko.formats.office.xlsm import rewrite_xlsm
 from presidio_ko.formats.office.xlsx import rewrite_xlsx
 from presidio_ko.formats.registry import FORMATS
 from presidio_ko.formats.xls.biff import parts_beside_cells
-from presidio_ko.formats.xls.plain_workbook import Sheet, plain_workbook
+from presidio_ko.formats.xls.workbook_of_values import Sheet, workbook_of_values
 
 # What may stand before the first tag: a byte order mark, spaces, and the zeros of UTF-16.
 _BEFORE_TEXT = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
@@ -32,7 +32,7 @@ def rewrite_xls(job: Job) -> None:
         job.editor.unread(f"Only its cells were read, and not its {', '.join(others)}.")
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        cells = plain_workbook(_sheets(workbook), job.allowance or limits.Allowance(len(data)))
+        cells = workbook_of_values(_sheets(workbook), job.allowance or limits.Allowance(len(data)))
         properties = list(_properties(workbook)) if job.editor.surveys else []
     except BaseException as error:
         # Some damage makes the library panic, which is no `Exception` and has no class to import.

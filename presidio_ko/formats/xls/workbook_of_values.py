@@ -43,7 +43,7 @@ class Sheet(NamedTuple):
     merged: Sequence[tuple[Corner, Corner]]
 
 
-def plain_workbook(sheets: Iterable[Sheet], allowance: Allowance) -> io.BytesIO:
+def workbook_of_values(sheets: Iterable[Sheet], allowance: Allowance) -> io.BytesIO:
     """The XLSX file of `sheets`, whose XML is charged to `allowance`."""
     file = io.BytesIO()
     tabs, parts = [], {"styles.xml": "styles"}
