@@ -71,7 +71,9 @@ def _names_in(raw: str) -> set[str]:
 def _check_names(names: set[str], job: Job) -> None:
     """A name cannot be replaced, since `<PHONE_NUMBER>` is none and other programs rely on it."""
     odd = [
-        Piece(name.replace("_", " "), column=CODE) for name in names if _HOLDS_A_NUMBER.search(name)
+        Piece(name.replace("_", " "), column=CODE)
+        for name in sorted(names)
+        if _HOLDS_A_NUMBER.search(name)
     ]
     if any(job.editor.find(odd)):
         raise InputError("A personal value is the name of an element or an attribute.")
