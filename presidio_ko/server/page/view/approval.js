@@ -71,7 +71,7 @@ function aboutRestoring({ preview: { edits }, reading, corrections }, { entities
   ];
   const kept = labels(true);
   const lost = [...labels(false), ...(corrections.boxes.length ? ["상자로 가린 곳"] : [])];
-  const asText = NOT_RESTORED_AS_FILES.test(reading.suffix) ? " 파일째로는 안 되고, 글을 복사해 되돌립니다." : "";
+  const asText = NOT_RESTORED_AS_FILES.test(reading.suffix) ? " 이 형식은 파일째 되돌릴 수 없고, 바뀐 값을 글로 붙여 넣어야 합니다." : "";
   return [
     lost.length && `영영 되돌릴 수 없는 값: ${lost.join(", ")}`,
     kept.length && `되돌릴 수 있는 값: ${kept.join(", ")}. 승인하면 보관 구역 ‘${tenant}’의 키로만 풀 수 있게 암호화됩니다.${asText}`,
