@@ -66,8 +66,8 @@ def _shows(placed: PlacedText, grey: NDArray[np.uint8], scale: float) -> NDArray
     for at in np.flatnonzero(~np.isnan(placed.edges[:, 0])):
         left, top, right, bottom = (max(0, e) for e in pixels_of(placed.edges[at].tolist(), scale))
         # The rim of a box that was put over the character does not count as its ink.
-        rim = (bottom - top) // 4 if placed.text[at].isalnum() else 0
-        pixels = grey[top + rim : bottom - rim, left + rim // 2 : right - rim // 2]
+        rim = min(bottom - top, right - left) // 8 if placed.text[at].isalnum() else 0
+        pixels = grey[top + rim : bottom - rim, left + rim : right - rim]
         shows[at] = pixels.size > 0 and np.ptp(pixels) >= _LOWEST_CONTRAST
     return shows
 

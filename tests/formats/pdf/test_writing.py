@@ -159,6 +159,16 @@ def test_what_was_hidden_in_the_source_does_not_come_back(pdf, lines, run, poppl
     assert any(each.startswith("Text that does not show was left out") for each in report.warnings)
 
 
+def test_thin_letters_stay_searchable(pdf, run, poppler_text):
+    font = "/Resources<</Font<</H<</Subtype/Type1/BaseFont/Helvetica>>>>>>"
+    content = "".join(
+        f"BT /H {size} Tf 20 {size * 12} Td (lI1i) Tj ET " for size in (6, 10, 14, 20)
+    )
+    rules = Deidentifier(entities=["KR_RRN"])
+    output, report = run(pdf((content, font)), "pdf", using=rules, same_format=True)
+    assert (poppler_text(output).split(), report.warnings) == (["lI1i"] * 4, [])
+
+
 def test_a_picture_is_kept_with_a_warning_or_dropped(pdf, lines, run, poppler_page):
     image = "q 100 0 0 50 250 20 cm BI /W 1 /H 1 /BPC 8 /CS /G ID ! EI Q "
     source = pdf(lines("A page with enough text of its own") + image)
