@@ -169,7 +169,7 @@ def places_in_runs(lengths: Numbers) -> tuple[Numbers, Numbers]:
     return lengths.repeat(lengths) - after - 1, after
 
 
-def _gaps(codes: Numbers, positions: Numbers) -> Numbers:
+def _gaps(codes: Numbers, positions: NDArray[np.intp]) -> Numbers:
     """The gap before each visible character, and after the last.
 
     0 is none, 1 a space, 2 several, 3 a tab, 4 a line break and 5 an empty line.

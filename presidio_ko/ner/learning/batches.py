@@ -57,7 +57,8 @@ def _batch(samples: Sequence[Sample], lexicon: Lexicon, noise: np.random.Generat
     by_piece = np.array([_allowed_tags(piece.entity, piece.maybe) for piece in pieces])
     allowed = by_piece[np.arange(len(pieces)).repeat(lengths), 2 * (before == 0) + (after == 0)]
     inputs = (characters.features, characters.words, characters.room)
-    return Batch(*(_padded(rows, 0).long() for rows in inputs), _padded(allowed, 1))
+    features, words, room = (_padded(rows, 0).long() for rows in inputs)
+    return Batch(features, words, room, _padded(allowed, 1))
 
 
 def _padded(rows: np.ndarray, value: int) -> torch.Tensor:
@@ -78,11 +79,11 @@ def _hide_features(characters: Characters, noise: np.random.Generator) -> None:
     word = np.cumsum((features[:, _COLUMN["gaps"]] - 1) // 7 > 0)
 
     def some_words(share: float) -> np.ndarray:
-        return (noise.random(word[-1] + 1) < share)[word]
+        return (noise.random(int(word[-1]) + 1) < share)[word]
 
     features[noise.random(len(features)) < _HIDE_CHARACTER, _COLUMN["character"]] = 0
     features[some_words(_HIDE_GIVEN_NAME), _COLUMN["given_name"]] = 0
-    features[np.ix_(some_words(_HIDE_DICTIONARY), _FROM_DICTIONARY)] = 0
+    features[np.ix_(some_words(_HIDE_DICTIONARY), np.array(_FROM_DICTIONARY))] = 0
     without_vectors = some_words(_HIDE_VECTORS)
     characters.words[without_vectors] = 0
     features[without_vectors, _COLUMN["known_prefix"]] = 0
