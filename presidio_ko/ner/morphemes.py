@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import distribution, version
 from typing import Any, NamedTuple
 
-import mecab_ko
 import numpy as np
+from mecab_ko import _MeCab
 from numpy.typing import NDArray
 
+from presidio_ko.errors import ModelError
+
 # For each morpheme: its text, part of speech, word class, cost, and whether it is unknown.
-_OUTPUT = r'-O "" -F "%m\\t%h\\t%phl\\t%c\\t%s\\t" -E ""'
+_OUTPUT = ("-O", "", "-F", r"%m\t%h\t%phl\t%c\t%s\t", "-E", "")
 _FIELDS = 5
 # Lines and table cells are analysed apart, since no word runs from one into the next.
 _CELL = re.compile(r"\S+(?: \S+)*")
@@ -38,7 +40,17 @@ def dictionary_version() -> str:
 
 @cache
 def _dictionary() -> tuple[Any, Any]:
-    model = mecab_ko.Model(_OUTPUT)
+    # `mecab_ko.Model` asks the module `mecab_ko_dic` for this folder, and another dictionary,
+    # python-mecab-ko-dic, overwrites that module when it is installed.
+    folder = distribution("mecab-ko-dic").locate_file("mecab_ko_dic/dicdir")
+    # -C makes MeCab keep its own copy of a sentence.
+    arguments = ("mecab", "-C", "-r", f"{folder}/mecabrc", "-d", str(folder), *_OUTPUT)
+    try:
+        model = _MeCab.Model([each.encode() for each in arguments])
+    except RuntimeError as error:
+        raise ModelError(
+            f"The dictionary in {folder} is missing or damaged. Reinstall mecab-ko-dic."
+        ) from error
     return model, model.createTagger()
 
 

@@ -26,6 +26,12 @@ _SECTION_OVERLAP = 600
 _CHARACTERS_AT_ONCE = 30_000
 _LOADING = threading.Lock()
 
+if hasattr(os, "register_at_fork"):
+    # A child that was forked while another thread was loading would wait for that thread for ever.
+    os.register_at_fork(
+        before=_LOADING.acquire, after_in_parent=_LOADING.release, after_in_child=_LOADING.release
+    )
+
 
 class _Section(NamedTuple):
     text_index: int
