@@ -1,7 +1,5 @@
 """Tune the bundled model on labelled text, and measure it on a part that is held out."""
 
-import shutil
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
@@ -14,7 +12,7 @@ from presidio_ko.evaluation.gold import LabelledText
 from presidio_ko.evaluation.scoring import Report, score
 from presidio_ko.korean.folding import fold
 from presidio_ko.ner.learning.samples import ENTITY_TYPES, Piece, Sample
-from presidio_ko.ner.model_files import require_new_folder
+from presidio_ko.ner.new_folder import new_model_folder
 from presidio_ko.spans import settle
 
 _LEAST_TEXTS = 10
@@ -43,7 +41,6 @@ def tune_model(
     require_extra("train", "torch", "onnx")
     from presidio_ko.ner.learning.tuning import steps_for, tune
 
-    require_new_folder(target)
     # A text that stood on both sides of the split would flatter the result.
     distinct = list({doc.text: doc for doc in documents if doc.text.strip()}.values())
     if len(distinct) < _LEAST_TEXTS:
@@ -62,10 +59,10 @@ def tune_model(
     unlabelled = tuple(entity for entity in ENTITY_TYPES if labels and entity not in labels)
     samples = [_sample(document, unlabelled) for document in kept]
     total = steps or steps_for(samples)
-    with tempfile.TemporaryDirectory() as scratch:
-        tune(samples, Path(scratch), total, lambda: on_step(total))
+    # The weights can hold what they were trained on.
+    with new_model_folder(target, private=True) as scratch:
+        tune(samples, scratch, total, lambda: on_step(total))
         before, after = (_scored(held_out, model, labels) for model in (None, scratch))
-        shutil.copytree(scratch, target, dirs_exist_ok=True)
     return Tuning(len(kept), len(held_out), sorted(labels - set(ENTITY_TYPES)), before, after)
 
 
@@ -76,6 +73,6 @@ def _sample(document: LabelledText, unlabelled: tuple[str, ...]) -> Sample:
     return Sample([Piece(fold(text), entity, maybe) for text, entity, maybe in pieces])
 
 
-def _scored(documents: Sequence[LabelledText], model: str | None, labels: set[str]) -> Report:
+def _scored(documents: Sequence[LabelledText], model: Path | None, labels: set[str]) -> Report:
     detector = Deidentifier(model=model, entities="all" if labels else None)
     return score(documents, detector.analyze_many(d.text for d in documents), labels=labels)

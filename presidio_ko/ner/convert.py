@@ -1,7 +1,6 @@
 """Turn a transformers token classifier into a model folder of ours (the `convert` extra)."""
 
 import json
-import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,9 +14,9 @@ from presidio_ko.ner.model_files import (
     OUR_SECTION,
     longest_window,
     read_model_files,
-    require_new_folder,
     sha256,
 )
+from presidio_ko.ner.new_folder import new_model_folder
 from presidio_ko.ner.tagger import Tagger
 from presidio_ko.ner.transformer_reader import TransformerReader
 
@@ -49,16 +48,13 @@ def convert_model(
 ) -> Conversion:
     """Write `target`, which must be new or empty, only once the result has loaded and run."""
     require_extra("convert", "optimum", "transformers", "torch", "onnx", "onnx_ir")
-    require_new_folder(target)
-    model, tokenizer = _load(source)
-    config = model.config.to_dict()
-    longest = longest_window(config)
-    window = window or min(longest, tokenizer.model_max_length)
-    if not 16 <= window <= longest:
-        raise ConfigurationError(f"The window must be between 16 and {longest} tokens.")
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "model")
-        folder.mkdir()
+    with new_model_folder(target) as folder, tempfile.TemporaryDirectory() as scratch:
+        model, tokenizer = _load(source)
+        config = model.config.to_dict()
+        longest = longest_window(config)
+        window = window or min(longest, tokenizer.model_max_length)
+        if not 16 <= window <= longest:
+            raise ConfigurationError(f"The window must be between 16 and {longest} tokens.")
         network = folder / NETWORK_NAMES[0]
         _export(model, Path(scratch, "fp32"), network)
         tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
@@ -68,9 +64,7 @@ def convert_model(
         (folder / "config.json").write_text(json.dumps(config, indent=2) + "\n", encoding="utf-8")
         entities = tuple(sorted(Tagger(folder).entities))
         windows = tokenizer(list(texts), truncation=True, max_length=window)["input_ids"]
-        report = Conversion(*_compare(model, folder, windows), network.stat().st_size, entities)
-        shutil.copytree(folder, target, dirs_exist_ok=True)
-    return report
+        return Conversion(*_compare(model, folder, windows), network.stat().st_size, entities)
 
 
 def _load(source: str) -> tuple[Any, Any]:

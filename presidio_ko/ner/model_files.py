@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from presidio_ko.errors import ConfigurationError, ModelError
+from presidio_ko.errors import ModelError
 
 BUNDLED = Path(__file__).parent / "bundled"
 NETWORK_NAMES = ("model.int8.onnx", "model.onnx", "onnx/model.onnx")
@@ -95,12 +95,6 @@ def longest_window(config: dict[str, Any]) -> int:
     # RoBERTa and its kin number positions from 2; such a table has 514 rows for 512 tokens.
     positions = int(config.get("max_position_embeddings", _LONGEST_WINDOW))
     return min(_LONGEST_WINDOW, positions if positions % 8 == 0 else positions - 2)
-
-
-def require_new_folder(target: Path) -> None:
-    """A model is written only where it can replace nothing."""
-    if target.exists() and (target.is_file() or any(target.iterdir())):
-        raise ConfigurationError(f"{target} already exists; name a new or empty folder.")
 
 
 def sha256(path: Path) -> str:
