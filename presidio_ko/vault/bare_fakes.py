@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from presidio_ko._support.batching import batches
 from presidio_ko._support.splicing import splice
+from presidio_ko.korean.folding import Folded
 from presidio_ko.vault.fake_numbers import Number, numbers_in
 from presidio_ko.vault.scanning import Found
 
@@ -36,4 +37,8 @@ def _numbers_outside(
         )
         # A number before an altered anchor has been counted with that anchor.
         anchors = {each.start for each in tokens if not each.ours and text[each.start] == "_"}
-        yield from ((index, number) for number in numbers_in(rest) if number.end not in anchors)
+        # Models write other hyphens than they read, and escape them for Markdown, JSON or a URL.
+        folded = Folded(rest)
+        for number in numbers_in(folded.text):
+            if folded.original_span(number.start, number.end)[1] not in anchors:
+                yield index, number
