@@ -25,13 +25,20 @@ class _WrongLineError(Exception):
     """Its message says what is wrong with a line, and quotes nothing of it."""
 
 
-def read_gold(path: Path) -> list[LabelledText]:
-    """The lines of a file. A wrong one raises `InputError` with its number and its fault."""
+def read_gold(path: Path, *, needs_spans: bool = False) -> list[LabelledText]:
+    """The lines of a file. A wrong one raises `InputError` with its number and its fault.
+
+    Args:
+        path: The JSON Lines file.
+        needs_spans: Whether a line without `spans` is a wrong one.
+    """
     by_line = {}
     for number, line in enumerate(StringIO(read_text(path, "labelled text"), newline=None), 1):
         if line.strip():
             try:
                 by_line[number] = _document(_parsed(line), number)
+                if needs_spans and by_line[number].spans is None:
+                    raise _WrongLineError("needs 'spans'; give [] for a text without any")
             except _WrongLineError as error:
                 raise InputError(f"Line {number} of {path} {error}.") from None
     if not by_line:
@@ -41,10 +48,7 @@ def read_gold(path: Path) -> list[LabelledText]:
 
 def read_labelled(path: Path) -> list[LabelledText]:
     """As `read_gold`, for a command that needs every line's spans."""
-    documents = read_gold(path)
-    if any(document.spans is None for document in documents):
-        raise InputError(f"Every line of {path} needs 'spans'; give [] for a text without any.")
-    return documents
+    return read_gold(path, needs_spans=True)
 
 
 def _parsed(line: str) -> object:

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from presidio_ko import InputError, Span
 from presidio_ko.cli import app
-from presidio_ko.evaluation.gold import LabelledText, read_gold
+from presidio_ko.evaluation.gold import LabelledText, read_gold, read_labelled
 from presidio_ko.evaluation.scoring import score
 
 
@@ -119,3 +119,10 @@ def test_a_bad_line_is_named_with_its_fault_and_not_quoted(tmp_path, line, fault
     with pytest.raises(InputError, match=f"Line 2 .*{fault}") as raised:
         read_gold(path)
     assert "한도윤" not in str(raised.value)
+
+
+def test_a_line_without_spans_is_named_where_they_are_needed(tmp_path):
+    path = tmp_path / "gold.jsonl"
+    path.write_text('{"text": "a", "spans": []}\n\n{"id": 7, "text": "b"}\n')
+    with pytest.raises(InputError, match=r"Line 3 .* needs 'spans'"):
+        read_labelled(path)
