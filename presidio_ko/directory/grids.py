@@ -78,7 +78,12 @@ def _rows(text: str, delimiter: str, path: Path) -> Iterator[Row]:
                 raise csv.Error
             yield Row(number, cells)
             number = reader.line_num + 1
-    except csv.Error:
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise ConfigurationError(
+                f"A cell in row {number} of the directory {path} is longer than the limit of "
+                f"{csv.field_size_limit():,} characters. Shorten it, or check its quotes."
+            ) from None
         raise ConfigurationError(
             f"A quote that opens a cell in row {number} of the directory {path} is never closed."
         ) from None

@@ -1,3 +1,4 @@
+import csv
 import datetime
 import unicodedata
 
@@ -68,6 +69,11 @@ def test_a_wrong_file_is_refused_by_its_cause_and_without_a_cell(read, content, 
     with pytest.raises(ConfigurationError, match=message) as caught:
         read(content)
     assert not any(cell in str(caught.value) for cell in ("김하늘", "보안팀", "2030"))
+
+
+def test_a_closed_cell_past_the_limit_is_called_too_long(read):
+    with pytest.raises(ConfigurationError, match=r"row 2 .* longer than the limit"):
+        read(f'name,team,photo\n김하늘,보안팀,"{"A" * csv.field_size_limit()}=="\n')
 
 
 @pytest.mark.parametrize(
