@@ -35,6 +35,13 @@ class ModelFiles:
     version: str
 
 
+def anchored(model: ModelSource) -> ModelSource:
+    """A folder by its full path. From another working directory, `models/ours` is a hub id."""
+    if model and model != "bundled" and (folder := Path(model).expanduser()).is_dir():
+        return folder.resolve()
+    return model
+
+
 def locate_model(model: ModelSource) -> Path:
     """The model's folder. Only a name shaped like a hub id, and like no path here, downloads."""
     if not model or model == "bundled":

@@ -20,6 +20,7 @@ from presidio_ko.directory.resolving import (
 from presidio_ko.directory.staff_list import StaffList
 from presidio_ko.entities import ENTITIES, resolve_entities
 from presidio_ko.errors import ConfigurationError, InputError
+from presidio_ko.ner.model_files import anchored
 from presidio_ko.operators.rule import Rule
 from presidio_ko.pipeline.issued_tokens import blanked, find_issued_tokens, outside
 from presidio_ko.pipeline.replacing import checked_findings, replace_findings
@@ -63,7 +64,7 @@ class Pipeline:
         _check_directory(self.policy, self.directory)
         asked_for = resolve_entities(entities, self.policy.catalogue)
         self.entities = tuple(dict.fromkeys([*asked_for, *self.policy.entities]))
-        self.model = model
+        self.model = model = anchored(model)
         # Built on first use: restoring and applying given findings need no model.
         self._recognizer = Lazy(partial(_build_recognizer, model, threads, self.policy.min_score))
         if model is not None:

@@ -1,6 +1,7 @@
 """A tiny network with the label names, inputs and file layout of Veil-PII-Ko-Lite."""
 
 import json
+import pickle
 import shutil
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper, save
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers, processors
 
-from presidio_ko import Deidentifier, DetectionError, create_analyzer
+from presidio_ko import Deidentifier, DetectionError, analyze_files, create_analyzer
 from presidio_ko.ner.label_names import entity_of_label
 from presidio_ko.ner.model_files import BUNDLED
 
@@ -108,6 +109,19 @@ def test_a_mistyped_folder_is_not_looked_for_on_the_hub(tmp_path, monkeypatch):
     (tmp_path / "models").mkdir()
     with pytest.raises(DetectionError, match="no model folder"):
         create_analyzer(model="models/veil")
+
+
+def test_a_folder_stays_that_folder_in_another_working_directory(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda *_, **__: pytest.fail("hub"))
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models/ours").symlink_to(BUNDLED)
+    (tmp_path / "inbox").mkdir()
+    (tmp_path / "inbox/a.txt").write_text("010-2345-6789")
+    monkeypatch.chdir(tmp_path)
+    deid = Deidentifier(model="models/ours")
+    monkeypatch.chdir("inbox")
+    assert analyze_files(deid, "a.txt").counts == {"PHONE_NUMBER": 1}
+    assert pickle.loads(pickle.dumps(deid)).anonymize("010-2345-6789").text == "<PHONE_NUMBER>"
 
 
 def test_a_name_that_is_neither_folder_nor_hub_model_is_explained_both_ways(tmp_path, monkeypatch):
