@@ -10,6 +10,8 @@ from PIL import Image, ImageFilter, ImageOps
 INK = 170
 _STEEPEST_DEGREES = 10
 _MOST_SAMPLES = 40_000
+# In levels of grey below the paper: the faintest mark that is no grain, and how dark it is made.
+_FAINTEST_INK, _CLEAR_INK = 30, 160
 # The following are in pixels, for text that is about 35 pixels high.
 _PAPER_TILE = 24
 _SHORTEST_RULE, _SHORTEST_UPRIGHT_RULE, _THICKEST_RULE = 160, 45, 12
@@ -23,7 +25,20 @@ def on_white_paper(image: Image.Image) -> Image.Image:
         grey, tiles = ImageOps.invert(grey), ImageOps.invert(tiles)
     paper = tiles.filter(ImageFilter.MaxFilter(5)).resize(grey.size, Image.Resampling.BILINEAR)
     levels = np.asarray(grey, np.uint16) * 255 // np.asarray(paper).clip(1)
-    return Image.fromarray(levels.clip(0, 255).astype(np.uint8))
+    return _with_clear_ink(Image.fromarray(levels.clip(0, 255).astype(np.uint8)))
+
+
+def _with_clear_ink(page: Image.Image) -> Image.Image:
+    """`page` with its faint parts darkened, such as pale toner, which would pass for paper."""
+    # Halving evens out the grain of a scan.
+    depths = 255 - np.asarray(page.reduce(2))
+    for axis in (0, 1):
+        depths = np.maximum.reduceat(depths, range(0, depths.shape[axis], _PAPER_TILE // 2), axis)
+    deepest = np.asarray(Image.fromarray(depths).filter(ImageFilter.MaxFilter(3)), np.float32)
+    gains = np.where(deepest < _FAINTEST_INK, 1, _CLEAR_INK / deepest.clip(1, _CLEAR_INK))
+    gain = Image.fromarray(gains.astype(np.float32)).resize(page.size, Image.Resampling.BILINEAR)
+    darkened = ((255 - np.asarray(page)) * np.asarray(gain)).round().clip(0, 255)
+    return Image.fromarray(255 - darkened.astype(np.uint8))
 
 
 def skew_of(image: Image.Image) -> float:

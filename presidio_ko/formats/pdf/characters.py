@@ -23,6 +23,8 @@ _UNKNOWN = "\ufffd"
 _SHARE_OF_LINE = 0.7
 # A line that is this many times as tall as a letter is wide comes from a font's wrong bounds.
 _TALLEST_LINE = 8
+# The share of a character's width and height by which its shadow may be moved.
+_FURTHEST_COPY = 0.45
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,6 +48,21 @@ class _Glyphs:
     guessed: list[int] = field(default_factory=list)
     illegible: set[int] = field(default_factory=set)
     invisible: int = 0
+
+    def absorbs(self, at: int, character: str, measures: tuple[float, ...]) -> bool:
+        """Join `character` to the glyph at `at` if it is a copy, as for a shadow or false bold.
+
+        PDFium sorts such copies into one line, in which 010 reads as 001100.
+        """
+        if character != self.text[at]:
+            return False
+        first = self.measures[at]
+        room = np.array(first[4:8])
+        if (abs(room[:2] - measures[4:6]) > abs(room[2:] - room[:2]) * _FURTHEST_COPY).any():
+            return False
+        xs, ys = (*first[0:4:2], *measures[0:4:2]), (*first[1:4:2], *measures[1:4:2])
+        self.measures[at] = (min(xs), max(ys), max(xs), min(ys), *first[4:])
+        return True
 
 
 def read_characters(page: Page) -> PageCharacters:
@@ -78,6 +95,7 @@ def _glyphs(page: Page) -> _Glyphs:
     glyphs = _Glyphs()
     with closing(page.get_textpage()) as reader:
         handle = reader.raw
+        last, last_owner = 0, None
         for index in range(reader.count_chars()):
             character = _character(handle, index)
             if character == "\r":
@@ -91,8 +109,14 @@ def _glyphs(page: Page) -> _Glyphs:
                 if character == _UNKNOWN:
                     glyphs.illegible.add(address_of(owner))
                 mode = raw.FPDFTextObj_GetTextRenderMode(owner)
+                measures = _measures(handle, index)
+                # The letters of a ligature also share their room, but are one object.
+                is_again = last_owner not in (None, address_of(owner))
+                if is_again and glyphs.absorbs(last, character, measures):
+                    continue
+                last, last_owner = len(glyphs.text), address_of(owner)
                 glyphs.invisible += mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
-                glyphs.measures.append(_measures(handle, index))
+                glyphs.measures.append(measures)
             glyphs.text.append(character)
     return glyphs
 

@@ -159,6 +159,20 @@ def test_what_was_hidden_in_the_source_does_not_come_back(pdf, lines, run, poppl
     assert any(each.startswith("Text that does not show was left out") for each in report.warnings)
 
 
+def test_a_value_with_a_shadow_is_read_once_and_covered_twice(pdf, run, poppler_text, poppler_page):
+    content = "".join(
+        f"BT {grey} g /F 20 Tf {40 + 12 * at + by} {200 - by} Td ({character}) Tj ET "
+        for grey, by in ((0.5, 3), (0, 0))
+        for at, character in enumerate("010-5566-7788")
+    )
+    output, report = run(pdf(content), "pdf", using=Deidentifier("disclosure"), same_format=True)
+    assert report.counts == {"PHONE_NUMBER": 1}
+    assert poppler_text(output).split() == ["■■■"]
+    page = np.asarray(poppler_page(output))
+    rows, columns = np.nonzero(page < 200)
+    assert page[rows.min() + 2 : rows.max() - 1, columns.min() + 2 : columns.max() - 1].max() < 10
+
+
 def test_thin_letters_stay_searchable(pdf, run, poppler_text):
     font = "/Resources<</Font<</H<</Subtype/Type1/BaseFont/Helvetica>>>>>>"
     content = "".join(

@@ -40,6 +40,14 @@ def test_small_light_letters_of_a_screenshot_are_read(scan, run, seen):
     assert run(saved(screenshot), "png", ocr=True)[1].counts == FOUND
 
 
+@pytest.mark.parametrize("beside_black", [False, True])
+def test_faint_letters_are_read(scan, run, seen, beside_black):
+    page = scan("안내 말씀입니다.", "", LINES[1]).convert("L")
+    faint = (0, page.height // 2 if beside_black else 0, *page.size)
+    page.paste(page.crop(faint).point(lambda level: 200 + level * 55 // 255), faint)
+    assert run(saved(page), "png", ocr=True)[1].counts == {"PHONE_NUMBER": 1}
+
+
 def test_white_letters_on_nothing_are_read_and_stay_transparent(scan, run, seen):
     image = Image.new("RGBA", scan(LINES[1]).size, "white")
     image.putalpha(ImageOps.invert(scan(LINES[1]).convert("L")))
