@@ -64,7 +64,7 @@ def flattened(
     It is page `index` of `document`. In the copy their looks can be read like any text, so that
     nothing is drawn that was not read.
     """
-    if all(each.kind in _NEVER_DRAWN for each in annotations):
+    if not _may_be_drawn(annotations):
         yield None
         return
     # Drawing makes PDFium give an appearance to the annotations that lack one.
@@ -84,6 +84,14 @@ def flattened(
                 raise InputError("Its annotations are damaged.")
         copy = stack.enter_context(closing(scratch[0]))
         yield copy if raw.FPDFPage_CountObjects(copy) > objects else None
+
+
+def any_shows(page: Page, annotations: list[Annotation]) -> bool:
+    """Whether one of the `annotations` of `page` changes how it looks."""
+    if not _may_be_drawn(annotations):
+        return False
+    scale = _THUMBNAIL_SIDE / max(page.get_size())
+    return drawn(page, scale, with_annotations=True).tobytes() != drawn(page, scale).tobytes()
 
 
 def annotation_blocks(
@@ -119,6 +127,10 @@ def wide_text(function: Callable[..., int], *arguments: Any) -> str:
     buffer = (ctypes.c_ushort * (size // 2 + 1))()
     function(*arguments, buffer, size)
     return _LINE_END.sub("\n", bytes(buffer).decode("utf-16-le", "replace").rstrip("\0"))
+
+
+def _may_be_drawn(annotations: list[Annotation]) -> bool:
+    return any(each.kind not in _NEVER_DRAWN for each in annotations)
 
 
 def _annotation(document: Document, page: Page, handle: Any, number: int) -> Annotation:

@@ -14,6 +14,7 @@ from presidio_ko.formats.pages.geometry import PlacedText
 from presidio_ko.formats.pdf.annotations import (
     Annotation,
     annotation_blocks,
+    any_shows,
     flattened,
     read_annotations,
 )
@@ -49,6 +50,7 @@ class PageReader:
         self.size: tuple[float, float] = own.get_size()
         self.has_images = bool(objects_of(self._shown, raw.FPDF_PAGEOBJ_IMAGE))
         self.has_files = any(each.kind == raw.FPDF_ANNOT_FILEATTACHMENT for each in annotations)
+        self.loses_annotations = flat is None and any_shows(own, annotations)
 
     def hide_images(self) -> None:
         """Leave the page's images out of all that follows."""

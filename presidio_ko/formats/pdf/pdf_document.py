@@ -56,7 +56,7 @@ class PdfDocument(PagedDocument):
         self._data = limits.whole(job.source)
         self._scratch = job.scratch
         self._drop_images = job.drop_images and job.same_format
-        sizes, blocks, with_files = [], [], []
+        sizes, blocks, with_files, undrawn = [], [], [], []
         unread: defaultdict[Unread, list[int]] = defaultdict(list)
         with opened(self._data) as document:
             with alone():
@@ -67,9 +67,15 @@ class PdfDocument(PagedDocument):
                     of_page, cause = page.read(number, job.editor.columns)
                 blocks += of_page
                 with_files += [number] * page.has_files
+                undrawn += [number] * page.loses_annotations
                 if cause:
                     unread[cause].append(number)
             account_for_attachments(document, with_files, job)
+            if undrawn:
+                job.editor.unread(
+                    "Fields, stamps and marks could not be drawn, so they are left out and what "
+                    f"they covered shows. Pages: {listed(undrawn)}."
+                )
             if job.ocr:
                 blocks += self._recognized(document, count, job)
         if not job.ocr:

@@ -57,9 +57,9 @@ def scale_for(page: Page, dpi: float) -> float:
     return min(dpi / _POINTS_IN_AN_INCH, math.sqrt(_MOST_PIXELS / (width * height)))
 
 
-def drawn(page: Page, scale: float) -> Image.Image:
-    """The content of `page`, without annotations, at `scale` pixels to a point."""
-    bitmap = page.render(scale, draw_annots=False, may_draw_forms=False)
+def drawn(page: Page, scale: float, *, with_annotations: bool = False) -> Image.Image:
+    """The content of `page` at `scale` pixels to a point, bare unless `with_annotations`."""
+    bitmap = page.render(scale, draw_annots=with_annotations, may_draw_forms=with_annotations)
     # The picture is a copy, since Pillow has no mode for PDFium's order of colours.
     image: Image.Image = bitmap.to_pil()
     bitmap.close()

@@ -159,6 +159,23 @@ def test_what_was_hidden_in_the_source_does_not_come_back(pdf, lines, run, poppl
     assert any(each.startswith("Text that does not show was left out") for each in report.warnings)
 
 
+@pytest.mark.parametrize("has_hidden_layer", [False, True])
+def test_a_mark_over_text_is_drawn_or_its_loss_is_reported(
+    pdf, lines, run, poppler_text, has_hidden_layer
+):
+    layer = "/OC /Off BDC " + lines("layer", y=99) + "EMC"
+    mark = "/Annots[<</Subtype/Square/IC[0 0 0]/C[0 0 0]/Rect[30 220 200 246]>>]"
+    source = pdf(
+        (lines("shown", "covered") + layer * has_hidden_layer, mark),
+        objects=["<</Type/OCG/Name(draft)>>"],
+        catalog="/OCProperties<</OCGs[100 0 R]/D<</OFF[100 0 R]>>>>",
+        resources="/Properties<</Off 100 0 R>>",
+    )
+    output, report = run(source, "pdf", same_format=True)
+    assert ("covered" in poppler_text(output)) == has_hidden_layer
+    assert any("what they covered shows" in each for each in report.warnings) == has_hidden_layer
+
+
 def test_a_value_with_a_shadow_is_read_once_and_covered_twice(pdf, run, poppler_text, poppler_page):
     content = "".join(
         f"BT {grey} g /F 20 Tf {40 + 12 * at + by} {200 - by} Td ({character}) Tj ET "
