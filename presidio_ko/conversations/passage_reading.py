@@ -6,19 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from presidio_ko.conversations.findings_cache import Findings, FindingsCache
+from presidio_ko.conversations.questions import Exchange, endings_before, exchanges
 from presidio_ko.conversations.request_texts import Kind, Passage
 from presidio_ko.formats.columns import Columns
 from presidio_ko.formats.editing import Edit, Editor, Job, Piece, edited
 from presidio_ko.formats.json_text import rewrite_json
 from presidio_ko.formats.piece_detection import find_in_pieces
-from presidio_ko.korean.field_labels import find_fields
-from presidio_ko.korean.folding import fold
 from presidio_ko.operators.rule import Rule
 from presidio_ko.pipeline.core import Pipeline
 from presidio_ko.spans import Span, settle
 
-# How much of the end of a text can be a question, and how much of the next can be its answer.
-_QUESTION_LENGTH, _ANSWER_LENGTH = 150, 200
 # In a field for an application's own identifier, these are what is expected there.
 _IDENTIFIER_TYPES = ("USER_ID", "GENERIC_ID", "SECRET", "DEVICE_SERIAL")
 _ESCAPED_HANGUL = re.compile(r"\\\\|\\u((?:[a-c][0-9a-f]|d[0-7])[0-9a-f]{2})", re.IGNORECASE)
@@ -49,14 +46,12 @@ class PassageReader:
 
     def read(self, passages: Sequence[Passage], previous: str = "") -> list[Reading]:
         """A reading of each of `passages`. `previous` is the text that came before the first."""
-        questions = []
-        for passage in passages:
-            questions.append(_question_in(previous) if passage.kind is Kind.TEXT else "")
-            previous = passage.text if passage.kind is Kind.TEXT else previous
         texts = [
-            each for each in zip(passages, questions, strict=True) if each[0].kind is not Kind.JSON
+            (passage.text, *endings)
+            for passage, endings in zip(passages, endings_before(passages, previous), strict=True)
+            if passage.kind is not Kind.JSON
         ]
-        found = iter(self._find([(passage.text, question) for passage, question in texts]))
+        found = iter(self._find(texts))
         return [
             self._read_json(passage)
             if passage.kind is Kind.JSON
@@ -77,23 +72,26 @@ class PassageReader:
             lambda escape: chr(int(escape[1], 16)) if escape[1] else escape[0], editor.rewrite(text)
         )
 
-    def _find(self, texts: Sequence[tuple[str, str]]) -> list[Sequence[Span]]:
-        """The findings of each text, given the end of the text before it."""
+    def _find(self, texts: Sequence[tuple[str, ...]]) -> list[Sequence[Span]]:
+        """The findings of each text, which is given with the endings that it may answer."""
         digests = {each: self._cache.digest("text", *each) for each in texts}
         known = {each: self._cache.get(digest) for each, digest in digests.items()}
         found = {each: findings[0] for each, findings in known.items() if findings}
         new = [each for each in known if each not in found]
         # A text is also scanned by itself, so that a question can only add to its findings.
-        asked = [each for each in new if find_fields(fold(each[1]))]
+        asked = [
+            (each, exchange)
+            for each in new
+            for ending in each[1:]
+            for exchange in exchanges(ending, each[0])
+        ]
         scans = self._pipeline.analyze_many(
-            [text for text, _ in new]
-            + [f"{question}\n{text[:_ANSWER_LENGTH]}" for text, question in asked]
+            [*(each[0] for each in new), *(exchange.text for _, exchange in asked)]
         )
         found.update((each, next(scans)) for each in new)
-        for (text, question), spans in zip(asked, scans, strict=True):
-            answers = _shifted(spans, len(question) + 1)
-            every = [*answers, *found[text, question]]
-            found[text, question] = settle(every, text, self._pipeline.policy.catalogue)
+        for (each, exchange), spans in zip(asked, scans, strict=True):
+            every = [*_in_answer(spans, exchange), *found[each]]
+            found[each] = settle(every, each[0], self._pipeline.policy.catalogue)
         for each in new:
             self._cache.put(digests[each], [found[each]])
         return [found[each] for each in texts]
@@ -152,11 +150,10 @@ def _reading(passage: Passage, spans: Sequence[Span]) -> Reading:
     return Reading(passage, [Segment(passage.text, spans)])
 
 
-def _question_in(text: str) -> str:
-    return text[-_QUESTION_LENGTH:].strip()
-
-
-def _shifted(spans: Iterable[Span], offset: int) -> Iterator[Span]:
+def _in_answer(spans: Iterable[Span], exchange: Exchange) -> Iterator[Span]:
+    """The findings in the answer of `exchange`, at their offsets in its own message."""
+    shift = exchange.origin - exchange.answer_start
     for span in spans:
-        if span.end > offset:
-            yield span._replace(start=max(0, span.start - offset), end=span.end - offset)
+        if span.end > exchange.answer_start:
+            start = max(span.start, exchange.answer_start)
+            yield span._replace(start=start + shift, end=span.end + shift)

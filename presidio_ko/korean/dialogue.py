@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from presidio_ko.korean.digit_runs import MIN_DIGITS, SURE_LAYOUTS, Number
-from presidio_ko.korean.field_labels import Field, Form
+from presidio_ko.korean.field_labels import Field, Form, find_fields
 from presidio_ko.korean.field_names import NOT_PERSONAL, ROLE, VERSION
 from presidio_ko.korean.particles import ANSWER_ENDING
 from presidio_ko.korean.spoken_digits import DIGIT, SYLLABLE, read_digits
@@ -44,6 +44,11 @@ _AND = re.compile(r"[ ]?(?:번호)?(?:[^\n.?]{0,5}자리)?(?:[과와,]|이?랑|�
 _NEXT_VALUE = re.compile(r"[^\s,/]{1,40}+(?:[ ]?[,/][ ]?|[ ])")
 _WORDED = ("PERSON", ROLE, "LOCATION")
 _REACH_OF_QUESTION = 120
+# 계좌 비밀번호 and 카드 유효기간 ask for the second thing. The first only says whose it is.
+_OWNERS = ("KR_BANK_ACCOUNT", "CREDIT_CARD", "PHONE_NUMBER")
+_BELONGINGS = ("SECRET", "CARD_CVC", "CARD_EXPIRY")
+_OF = re.compile("의?[ ]?")
+_ANOTHER_REQUEST = re.compile(r"\?|주[세시십]")
 
 _PIECE = rf"(?:{DIGIT})(?:[ -]?(?:{DIGIT})){{1,7}}?"
 # A turn with nothing but a few digits. The first turn of a number may say more before them.
@@ -69,6 +74,8 @@ def answers(text: str, labels: Sequence[Field]) -> Iterator[Field]:
     asked: list[Field] = []
     for index, label in enumerate(labels):
         following = labels[index + 1] if index + 1 < len(labels) else None
+        if following and _only_names_the_owner(text, label, following):
+            continue
         # A customer who is asked for an order number may well give a phone number.
         if label.kind not in (NOT_PERSONAL, VERSION):
             asked.append(label)
@@ -78,6 +85,19 @@ def answers(text: str, labels: Sequence[Field]) -> Iterator[Field]:
         for end in _ends_of_question(text, label) if asked else ():
             yield from _answered(text, asked, end, limit)
         asked = []
+
+
+def without_closing_remarks(text: str) -> str:
+    """`text` up to the end of its last question for a value, if nothing else is asked after it."""
+    for label in reversed(find_fields(text)):
+        if end := next(_ends_of_question(text, label), 0):
+            return text if _ANOTHER_REQUEST.search(text, end) else text[:end]
+    return text
+
+
+def _only_names_the_owner(text: str, label: Field, following: Field) -> bool:
+    adjacent = _OF.fullmatch(text, label.label_end, following.label_start)
+    return bool(adjacent) and label.kind in _OWNERS and following.kind in _BELONGINGS
 
 
 def _ends_of_question(text: str, label: Field) -> Iterator[int]:
