@@ -7,7 +7,12 @@ from presidio_ko.conversations.findings_cache import FindingsCache
 from presidio_ko.conversations.hiding import Hider
 from presidio_ko.conversations.passage_reading import PassageReader
 from presidio_ko.conversations.replies import is_container, with_strings_replaced
-from presidio_ko.conversations.request_texts import Kind, Passage, with_texts_replaced
+from presidio_ko.conversations.request_texts import (
+    Kind,
+    Passage,
+    definitions_in,
+    with_texts_replaced,
+)
 from presidio_ko.conversations.stand_ins import StandIns
 from presidio_ko.conversations.text_restorer import Tally, TextRestorer
 from presidio_ko.errors import InputError
@@ -62,6 +67,7 @@ class Conversation:
             return passage.text
 
         with_texts_replaced(request, collect, media=self._allow_media)
+        self._stand_ins.leave_words_of(definitions_in(request))
         is_continuation = bool(passages) and not self._hider.has_seen(passages[0].text)
         readings = self._reader.read(passages, self._last_text if is_continuation else "")
         edits = self._hider.edits(readings, self._sent)

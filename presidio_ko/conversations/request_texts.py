@@ -51,6 +51,9 @@ _SETTINGS = _names(
     prompt_cache_options prompt_cache_retention context_management previous_response_id
     conversation container cache_control user_profile_id workspace_id inference_geo speed betas"""
 )
+# These are settings as an object or an id. Anything else under so common a name is content.
+_SETTINGS_BY_SHAPE = _names("text audio reasoning thinking conversation container")
+_DEFINITIONS = ("tools", "functions", "response_format", "text", "output_config", "output_format")
 _USER_IDENTIFIERS = _names("user safety_identifier prompt_cache_key user_id")
 
 # In a message or a content part: what a program reads, and what the provider has signed.
@@ -66,7 +69,9 @@ _CONTAINERS = _names(
     operation tool_calls thinking thinking_blocks reasoning reasoning_content reasoning_details
     arguments input prediction stop stop_sequences"""
 )
-_TOOL_ITEMS = ("function", "custom", "_call_output", "_request", "_response", "_result", "_tools")
+_TOOL_ITEMS = tuple(
+    _names("function custom tool_reference _call_output _request _response _result _tools")
+)
 _CALLS = _names("function function_call custom")
 # Where a provider's own fields, signatures among them, are kept in another's protocol.
 _EXTENSIONS = _names("extras extra_content google provider_specific_fields")
@@ -77,6 +82,7 @@ _MEDIA = _names(
 )
 _MEDIA_FIELDS = _MEDIA | {"images", "inline_data", "file_data"}
 _DATA_URL = re.compile(r"data:[\w.+/-]{0,100};base64,[A-Za-z0-9+/]{16}")
+_ISSUED = re.compile(r"[a-z]+(?:_[A-Za-z0-9_-]+)?|[A-Za-z0-9+/_-]{32,}+=*")
 # Token limits and positions of citations are below this. A longer number may be an account.
 _LARGEST_SETTING = 1_000_000
 
@@ -86,6 +92,12 @@ def is_thinking(part: Mapping[str, Any]) -> bool:
     # LangChain's own block for reasoning keeps the signature under "extras".
     extras = part.get("extras") if _type_of(part) == "reasoning" else None
     return _type_of(part) in _THINKING or (isinstance(extras, Mapping) and "signature" in extras)
+
+
+def definitions_in(request: object) -> str:
+    """The tools and schemas of `request` as one text. A model copies their words into replies."""
+    body = request if isinstance(request, Mapping) else {}
+    return " ".join(str(body[key]) for key in _DEFINITIONS if key in body)
 
 
 def with_texts_replaced(request: Any, replace: Callable[[Passage], str], *, media: bool) -> Any:
@@ -115,7 +127,7 @@ class _Walk:
         copy = dict(body)
         for key in dict.fromkeys([*(key for key in _PROMPT_FIELDS if key in body), *body]):
             value = body[key]
-            if key in _SETTINGS and not (key == "text" and isinstance(value, str)):
+            if key in _SETTINGS and not _is_content(key, value):
                 continue
             if key == "prompt" and isinstance(value, Mapping):
                 copy[key] = self._part(value, by_model=False, depth=1)
@@ -142,7 +154,7 @@ class _Walk:
         self, part: Mapping[str, Any], *, by_model: bool, depth: int, is_call: bool = False
     ) -> dict[str, Any]:
         check_nesting(depth)
-        kind, role = _type_of(part), part.get("role")
+        kind, role = _type_of(part), part["role"] if _is_issued(part.get("role")) else None
         if _is_media(part):
             self._check_media()
             return dict(part)
@@ -155,8 +167,11 @@ class _Walk:
         for key, value in part.items():
             value = _plain(value)
             # A tool's result may be a record with a type, whose id is a resident number.
-            may_be_data = key in ("id", "status") and not (
-                role or names_a_tool or _is_issued(value)
+            may_be_data = (
+                key in _STRUCTURE
+                and key != "type"
+                and isinstance(value, str | int)
+                and not (role or names_a_tool or _is_issued(value))
             )
             if (key in _STRUCTURE and not may_be_data) or (key == "name" and names_a_tool):
                 continue
@@ -246,8 +261,17 @@ def _is_media(part: Mapping[str, Any]) -> bool:
 
 
 def _is_issued(value: object) -> bool:
-    """Whether `value` is a status word, or an id such as `rs_68a1` that a provider made."""
-    return isinstance(value, str) and re.fullmatch("[a-z]+(?:_[A-Za-z0-9_-]+)?", value) is not None
+    """Whether `value` is a protocol's word, an id such as `rs_68a1`, or a signature."""
+    return isinstance(value, str) and _ISSUED.fullmatch(value) is not None
+
+
+def _is_content(key: str, value: object) -> bool:
+    """Whether `value`, which stands under the name of a setting, cannot be that setting."""
+    if key not in _SETTINGS_BY_SHAPE:
+        return False
+    if isinstance(value, str):
+        return key == "text" or not _is_issued(value)
+    return isinstance(value, list | tuple)
 
 
 def _is_setting(key: str, value: object) -> bool:

@@ -98,6 +98,11 @@ class StandIns:
         found += [(*each[:2], None) for each in self._aliases.find(text, whole_only=True)]
         return sorted(found, key=lambda each: each[:2])
 
+    def leave_words_of(self, schema: str) -> None:
+        """Never take a word of `schema`, such as the choice 주소1, for a stand-in."""
+        found = self._search.find(schema)
+        self._own_bare.update((each.label, each.number) for each in found if not each.bracketed)
+
     def find(self, text: str, start: int) -> list[Mention]:
         """The stand-ins in a reply from `start` on, in order and never overlapping."""
         every = [Mention(*each) for each in self._aliases.find(text) if each[0] >= start]

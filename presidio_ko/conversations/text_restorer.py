@@ -13,10 +13,10 @@ from presidio_ko.korean.canonical import plain
 # JSON may spell Hangul as \uXXXX. An escaped backslash is matched so that it begins no escape.
 _ESCAPE = re.compile(r"\\\\|\\u((?:[A-Ca-c][0-9A-Fa-f]|[Dd][0-7])[0-9A-Fa-f]{2})")
 _OPEN_ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{0,3})?\Z")
-_JSON_START = re.compile(r'\{"|\[+(?:"|\{")')
+_JSON_START = re.compile(r'(?:```(?:json)?)?(?:\{"|\[+(?:"|\{"))')
 _JSON_MARK = re.compile(r'(?s)\\.?|["{}\[\]]')
 _JSON_INTEGER = re.compile("[1-9][0-9]*")
-_HEAD_LENGTH = 8
+_HEAD_LENGTH = 16
 
 
 @dataclass

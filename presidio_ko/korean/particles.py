@@ -28,24 +28,46 @@ ANSWER_ENDING = "(?:입니다|이?에요|예요|이?[고구]요|인데요?|이?�
 #: length stops, which the rarer particles, being syllables of many names, would not.
 WORD_ENDING = f"(?:(?:에서?|으?로|까지)[는도]?|{ANSWER_ENDING}|{CASE_PARTICLE})(?![가-힣])"
 
-# The form after a 받침, and the form after a vowel.
-_PAIRS = (("은", "는"), ("이", "가"), ("을", "를"), ("과", "와"), ("으로", "로"), ("아", "야"))
-# Each way to write one of a pair, undecided ones such as 은(는) included.
-_PAIR_OF = {
-    "(으)로": ("으로", "로"),
-    **{
-        written: (closed, opened)
-        for closed, opened in _PAIRS
-        for written in (closed, opened, f"{closed}({opened})", f"{opened}({closed})")
-    },
-}
+# The form after a 받침, the form after a vowel, and what may follow either in the same word.
+_PAIRS = (
+    ("은", "는", "요"),
+    ("이", "가", ""),
+    ("을", "를", "요"),
+    ("과", "와", "는 도 만 의"),
+    ("으로", "로", "는 도 만 의 서 써 부터 요"),
+    ("아", "야", ""),
+    ("이랑", "랑", "은 도"),
+    ("이나", "나", ""),
+    ("이며", "며", ""),
+    ("이라", "라", "고 는 면 서 도"),
+    ("이에요", "예요", ""),
+    ("이었", "였", "다 고 던 습 어 는 으 지 을 음 네 죠 나"),
+)
+
+
+def _spellings(closed: str, opened: str) -> list[str]:
+    """Each way to write one of a pair, undecided ones such as 은(는) and (으)로 included."""
+    optional = closed.removesuffix(opened)
+    return [closed, opened, f"{closed}({opened})", f"{opened}({closed})", f"({optional}){opened}"]
+
+
+_PAIR_OF = {written: pair[:2] for pair in _PAIRS for written in _spellings(*pair[:2])}
 # Not a parenthesis: in 김하늘(010-2345-6782)은, the particle belongs to the name.
 _CLOSERS = "*_`\"'”’\\]」"
-_PAIRED_PARTICLE = re.compile(
-    f"([{_CLOSERS}]{{0,3}})({any_of(_PAIR_OF)})(?=[^가-힣]|$|(?<=[과와로)])(?:[는도만의서써]|부터))"
+_WHOLE_PARTICLE = "|".join(
+    f"{any_of(_spellings(closed, opened))}(?={'|'.join(['[^가-힣]', '$', *then.split()])})"
+    for closed, opened, then in _PAIRS
 )
+_PAIRED_PARTICLE = re.compile(f"([{_CLOSERS}]{{0,3}})({_WHOLE_PARTICLE})")
+_BEGINNINGS = {
+    written[:length]
+    for closed, opened, then in _PAIRS
+    for spelling in _spellings(closed, opened)
+    for written in (spelling, *(spelling + each[:-1] for each in then.split()))
+    for length in range(1, len(written) + 1)
+}
 #: Text at the very end of which `refit` cannot decide yet.
-UNDECIDED = re.compile(f"[{_CLOSERS}]{{0,3}}[은는이가을를과와으로아야()부]{{0,6}}")
+UNDECIDED = re.compile(f"[{_CLOSERS}]{{0,3}}(?:{any_of(sorted(_BEGINNINGS))})?")
 
 
 def refit(word: str, text: str, position: int) -> tuple[str, int]:

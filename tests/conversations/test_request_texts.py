@@ -104,6 +104,18 @@ def test_a_record_that_has_a_type_is_read_too(chat):
     assert safe["content"] == [{"type": "customer", "id": "[주민등록번호1]", "name": "[인물1]"}]
 
 
+@pytest.mark.parametrize("key", ["caller", "signature", "role", "status", "version"])
+def test_a_records_field_is_read_though_a_protocol_has_its_name(chat, key):
+    [safe] = chat.anonymize([{"role": "tool", "content": [{"type": "call", key: PHONE}]}])
+    assert safe["content"] == [{"type": "call", key: HIDDEN}]
+
+
+@pytest.mark.parametrize("key", ["text", "conversation", "reasoning", "thinking"])
+@pytest.mark.parametrize("shape", [str, lambda x: [x], lambda x: [{"role": "user", "content": x}]])
+def test_content_under_the_name_of_a_setting_is_read(chat, key, shape):
+    assert chat.anonymize({key: shape(PHONE)}) == {key: shape(HIDDEN)}
+
+
 def test_long_ids_of_a_provider_stay(chat):
     items = [
         {

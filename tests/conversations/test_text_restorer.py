@@ -37,6 +37,11 @@ CASES = {
     "[인물1]가 [인물2]을(를) [전화번호1]으로": "김민준이 이서아를 010-2345-6789로",
     "[IP주소1]과 [IP 주소1]": "203.0.113.7과 203.0.113.7",
     "[인물2]([전화번호1])는": "이서아(010-2345-6789)는",
+    "[인물1]였고 [인물2]이었다": "김민준이었고 이서아였다",
+    "[인물1]예요? [인물2]이에요": "김민준이에요? 이서아예요",
+    "[인물1]라고 [인물2](이)라는 [인물1]는요": "김민준이라고 이서아라는 김민준은요",
+    "[인물1]랑 [인물2]이나 [인물1](이)가 [인물1]로부터": "김민준이랑 이서아나 김민준이 김민준으로부터",
+    "[인물1]라인 [인물1]나이 [인물2]이름": "김민준라인 김민준나이 이서아이름",
     "인물1: 안녕": "김민준: 안녕",
     "전화번호1: [전화번호1]": "전화번호1: 010-2345-6789",
     "C:\\[인물1]": "C:\\김민준",
@@ -73,6 +78,19 @@ def test_json_stays_valid(chat, ensure_ascii):
     assert json.loads(chat.restore({"arguments": written}).text["arguments"]) == expected
     assert json.loads("".join(chat.restore_stream(written))) == expected
     assert chat.restore('비밀번호는 "[비밀값1]"').text == f'비밀번호는 "{PASSWORD}"'
+
+
+def test_json_in_a_code_fence_stays_valid(chat):
+    restored = "".join(chat.restore_stream('```json\n{"pw": "[비밀값1]"}\n```\n[비밀값1]'))
+    assert restored == f"```json\n{json.dumps({'pw': PASSWORD})}\n```\n{PASSWORD}"
+
+
+def test_a_word_of_a_schema_is_not_taken_for_a_stand_in(deid):
+    chat = deid.conversation()
+    schema = {"properties": {"field": {"enum": ["전화번호1", "전화번호2"]}}}
+    chat.anonymize({"input": "010-2345-6789로 바꿔 줘", "tools": [{"parameters": schema}]})
+    restored = chat.restore('{"field": "전화번호1", "to": "[전화번호1]"}').text
+    assert json.loads(restored) == {"field": "전화번호1", "to": "010-2345-6789"}
 
 
 def test_a_stand_in_without_quotes_becomes_a_json_value(chat):
