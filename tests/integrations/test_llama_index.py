@@ -9,7 +9,7 @@ core = pytest.importorskip("llama_index.core", reason="run scripts/test-integrat
 from llama_index.core.ingestion import IngestionCache, IngestionPipeline  # noqa: E402
 from llama_index.core.llms import MockLLM  # noqa: E402
 from llama_index.core.node_parser import SentenceSplitter  # noqa: E402
-from llama_index.core.schema import ImageNode  # noqa: E402
+from llama_index.core.schema import ImageNode, NodeWithScore, TextNode  # noqa: E402
 
 from presidio_ko.integrations import llama_index  # noqa: E402
 
@@ -64,3 +64,10 @@ def test_an_image_is_refused():
 
 def test_the_example(run_example):
     assert "[인물1] 고객의 연락처는 [전화번호1]" in run_example("llama_index_rag.py")
+
+
+def test_a_value_in_a_later_nodes_metadata_is_hidden_in_an_earlier_node():
+    nodes = [TextNode(text="tiger77 확인"), TextNode(text="안내", metadata={"아이디": "tiger77"})]
+    postprocessor = llama_index.AnonymizingPostprocessor(Deidentifier("chat").without_model())
+    first, _ = postprocessor.postprocess_nodes([NodeWithScore(node=each) for each in nodes])
+    assert first.node.get_content() == "[아이디1] 확인"

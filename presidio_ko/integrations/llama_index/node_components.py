@@ -75,7 +75,9 @@ class AnonymizingPostprocessor(BaseNodePostprocessor):
             conversation = conversation.conversation(allow_media=True)
         # Everything is read once first, so that a value found in one node is hidden in all.
         question = query_bundle.query_str if query_bundle else ""
-        conversation.anonymize([question, *(each.node.get_content() for each in nodes)])
+        conversation.anonymize(question)
+        for each in nodes:
+            _hidden(each.node, conversation)
         hidden = [
             NodeWithScore(node=_hidden(each.node, conversation), score=each.score) for each in nodes
         ]
