@@ -41,7 +41,7 @@ class HiddenValues:
     def __init__(self) -> None:
         self._literals: Literals[_Known] = Literals()
         self._type_of_number: dict[str, str] = {}
-        self._surnames: set[str] = set()
+        self.surnames: set[str] = set()
         self._added: set[str] = set()
 
     def __len__(self) -> int:
@@ -63,7 +63,7 @@ class HiddenValues:
                 self._type_of_number.setdefault(digits, entity_type)
         if entity_type == "PERSON":
             surname, given = parts_of(spelling)
-            self._surnames.add(surname)
+            self.surnames.add(surname)
             self._literals.add(given, _Known(entity_type, is_derived=True))
 
     def find(self, text: str, *, by_model: bool) -> list[Span]:
@@ -79,13 +79,17 @@ class HiddenValues:
         folded = Folded(text)
         text = folded.text
         found = [*self._literals_in(text, by_model), *self._numbers_in(text)]
-        if self._surnames:
+        if self.surnames:
             found += [
                 Span(*match.span(), "PERSON", _PART_OF_NAME_SCORE)
                 for match in SURNAME_WITH_TITLE.finditer(text)
-                if match[0] in self._surnames
+                if match[0] in self.surnames
             ]
         return [Span(*folded.original_span(*span[:2]), *span[2:]) for span in found]
+
+    def unknown_surnames(self, text: str) -> set[str]:
+        """The surnames before a title in `text` that no known name has yet."""
+        return {match[0] for match in SURNAME_WITH_TITLE.finditer(text)} - self.surnames
 
     def _literals_in(self, text: str, by_model: bool) -> Iterator[Span]:
         matches = list(self._literals.find(_lowered(text)))

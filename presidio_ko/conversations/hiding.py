@@ -1,5 +1,6 @@
 """Deciding the edits of a request, so that its passages read as one document."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -55,10 +56,19 @@ class Hider:
             readings: The passages of one request, in order.
             sent: The texts that this conversation has returned. Their stand-ins are its own.
         """
-        drafts = [
-            [self._draft(segment, each.passage, sent) for segment in each.segments]
-            for each in readings
-        ]
+        drafts: list[list[_Draft]] = []
+        waiting: defaultdict[str, list[_Draft]] = defaultdict(list)
+        for reading in readings:
+            drafts.append([])
+            for segment in reading.segments:
+                drafts[-1].append(draft := self._draft(segment, reading.passage, sent))
+                # An earlier 김 대리 may need a number of its own once a 김 is known. If it waited
+                # for the second pass, that number would grow with every later person.
+                for surname in sorted(waiting.keys() & self._values.surnames):
+                    for earlier in waiting.pop(surname):
+                        self._with_later_values(earlier)
+                for surname in self._values.unknown_surnames(segment.text):
+                    waiting[surname].append(draft)
         return [list(map(self._with_later_values, of_passage)) for of_passage in drafts]
 
     def _draft(self, segment: Segment, passage: Passage, sent: Collection[str]) -> _Draft:

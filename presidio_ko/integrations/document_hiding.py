@@ -15,4 +15,4 @@ def hide_document(
     """
     # Wrapped, so that a key such as "type" or "id" is read as data and not as part of a message.
     hidden: list[Any] = conversation.anonymize([text, *({"metadata": each} for each in metadata)])
-    return hidden[0], [dict(*each.values()) for each in hidden[1:]]
+    return hidden[0], [dict(inner) for wrapper in hidden[1:] for inner in wrapper.values()]

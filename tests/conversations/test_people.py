@@ -36,3 +36,11 @@ def identified(*texts):
 )
 def test_a_part_of_a_name_is_linked_only_where_one_person_fits(texts, expected):
     assert identified(*texts) == expected
+
+
+def test_a_surname_that_was_hidden_late_keeps_its_number_as_people_join(deid):
+    rules = deid.without_model()  # they find no surname by itself
+    texts = ["어제 김 대리와 통화했어요", "성명: 김민준 과장", "성명: 이서연", "성명: 김지훈"]
+    turns = [rules.conversation().anonymize(texts[:count]) for count in (2, 3, 4)]
+    assert turns[0][0] == "어제 [인물2] 대리와 통화했어요"
+    assert all(later[: len(turns[0])] == turns[0] for later in turns)
