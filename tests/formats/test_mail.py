@@ -166,3 +166,49 @@ def test_a_mailbox_keeps_its_messages_apart_and_goes_on_past_a_bad_one(run, tmp_
     box.close()
     assert bodies == [CLEAN, "From here on\nFrom <PHONE_NUMBER>"]
     assert report.warnings[0].startswith("In message 2: It is left out.")
+
+
+def raw_mail(header, body):
+    return b"From: a@hanbit.example\nMIME-Version: 1.0\n" + header + b"\n\n" + body
+
+
+IN_BASE64 = b"Content-Transfer-Encoding: base64"
+
+
+def test_base64_that_is_padded_in_the_middle_is_read_to_its_end(anonymized):
+    body = base64.encodebytes(b"2026.") + base64.encodebytes(b" 010-2345-6789")
+    cleaned = parsed(anonymized(raw_mail(IN_BASE64, body), "eml"))
+    assert cleaned.get_content() == "2026. <PHONE_NUMBER>"
+
+
+@pytest.mark.parametrize(
+    ("header", "body"),
+    [
+        (IN_BASE64, b"aGVsbG8=\n-- \n900101-1234567\n"),
+        (IN_BASE64, b"aGVsbG8h\n-- \n900101-1234567\n"),
+        (b"Content-Type: text/plain; charset=iso-8859-1", BODY.encode("cp949")),
+        (b"Cc: " + word("김하늘".encode("cp949"), "iso-8859-1") + b" <b@hanbit.example>", b"hi"),
+        (b"Subject: Fw", b"Original subject: " + word(BODY.encode(), "utf-8")),
+    ],
+    ids=["footer", "footer without padding", "garbled body", "garbled name", "quoted header"],
+)
+def test_text_that_no_detector_can_read_is_reported(surveyed, header, body):
+    assert surveyed(raw_mail(header, body), "eml").unread_parts
+
+
+def test_the_words_of_a_delivery_report_are_read(surveyed):
+    report = b"Reporting-MTA: dns; mx\n\nAction: failed\n\nrejected: 900101-1234567\n"
+    data = raw_mail(b"Content-Type: message/delivery-status", report)
+    assert surveyed(data, "eml").counts["KR_RRN"] == 1
+
+
+def test_a_file_name_in_several_sections_keeps_its_spaces(anonymized):
+    header = b'Content-Disposition: attachment; filename*0="long "; filename*1="list.txt"'
+    assert parsed(anonymized(raw_mail(header, b"1"), "eml")).get_filename() == "long list.txt"
+
+
+@pytest.mark.parametrize("separator", [b"From \n", b"From - \r\n"])
+def test_a_separator_without_a_time_begins_a_message(surveyed, separator):
+    message = raw_mail(IN_BASE64, base64.encodebytes(b"900101-1234567"))
+    editor = surveyed((separator + message + b"\n") * 2, "mbox")
+    assert (editor.counts["KR_RRN"], editor.unread_parts) == (2, [])

@@ -110,8 +110,9 @@ def file_name(part: Message) -> str | None:
         found = _FILE_NAME.findall(_unfolded(fields.get(field, "")))
         if starred := [each for each in found if each[0]]:
             starred.sort(key=lambda each: int(each[0].strip("*")[:6] or 0))
-            found = starred
-        value = "".join(text.strip().removeprefix('"') for _, text in (starred or found[:1]))
+        value = "".join(
+            text[1:] if text.startswith('"') else text.strip() for _, text in (starred or found[:1])
+        )
         if starred and starred[0][0].endswith("*") and value.count("'") >= 2:
             charset, _, value = value.split("'", 2)
             return text_in(unquote_to_bytes(value), charset)

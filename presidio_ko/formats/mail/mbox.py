@@ -12,11 +12,12 @@ from presidio_ko.formats.editing import Job
 from presidio_ko.formats.mail.message import write_message
 from presidio_ko.formats.nested.members import damage, leave_out
 
-# Not every program escapes a body's "From ", so the line must also end in a time.
+# Not every program escapes a body's "From ", so the line must end in a time or name nothing.
 _SEPARATOR = re.compile(
-    rb"From [^\n]{0,300}? "
-    rb"(?P<time>[A-Z][a-z]{2},? [\w ]{5,12} \d\d?:\d\d[\w :+-]{0,25})(?P<end>\r?\n)"
+    rb"From (?:-? ?|[^\n]{0,300}? "
+    rb"(?P<time>[A-Z][a-z]{2},? [\w ]{5,12} \d\d?:\d\d[\w :+-]{0,25}))(?P<end>\r?\n)"
 )
+_NO_TIME = b"Thu Jan  1 00:00:00 1970"
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _LONGEST_READ = 1 << 20
 
@@ -34,7 +35,7 @@ def rewrite_mbox(job: Job) -> None:
                 continue
         # The old line names the sender.
         end = separator["end"]
-        job.target.write(b"From MAILER-DAEMON " + separator["time"] + end)
+        job.target.write(b"From MAILER-DAEMON " + (separator["time"] or _NO_TIME) + end)
         job.target.write(cleaned.getvalue().rstrip(b"\r\n") + end * 2)
 
 

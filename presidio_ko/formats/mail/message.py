@@ -14,9 +14,11 @@ from typing import IO
 from presidio_ko._support import limits
 from presidio_ko.errors import InputError
 from presidio_ko.formats.editing import Job, Place
+from presidio_ko.formats.legibility import LegibilityCheck
 from presidio_ko.formats.mail.charsets import text_in
 from presidio_ko.formats.mail.header_fields import HeaderFields, file_name
 from presidio_ko.formats.mail.plain_body import read_plain_body
+from presidio_ko.formats.mail.transfer_encodings import payload, transfer_encoding
 from presidio_ko.formats.markup.flow import Flow
 from presidio_ko.formats.markup.source import Source
 from presidio_ko.formats.nested.encoded_data import suffix_for, type_of
@@ -27,7 +29,6 @@ from presidio_ko.formats.readings import Reading, edit_readings
 #: Makes a part of the new message, once the readings have been edited. None leaves it out.
 _Build = Callable[[], Message | None]
 
-_ENCODINGS = ("", "7bit", "8bit", "binary", "base64", "quoted-printable")
 _CONTENT_TYPE = re.compile(r"[a-z]+/[a-z0-9.+-]{1,100}")
 _CHARSET = re.compile(r"[a-z][a-z0-9_-]{1,20}")
 _KEPT_MULTIPARTS = ("alternative", "related", "digest")
@@ -57,6 +58,9 @@ def write_message(data: bytes, job: Job, target: IO[bytes]) -> None:
         raise InputError("It is no mail, or its header is damaged. Save it again as EML.")
     rebuilder = _Rebuilder(job)
     build = rebuilder.message(old, 0)
+    check = LegibilityCheck(job.editor, "utf-8")
+    for reading in rebuilder.readings:
+        check.read(reading.text, reading.text.encode(errors="replace"))
     edit_readings(rebuilder.readings, job.editor)
     line_end = "\r\n" if data[: data.find(b"\n")].endswith(b"\r") else "\n"
     # The fields are folded already.
@@ -117,16 +121,13 @@ class _Rebuilder:
         if _has_broken_header(old):
             raise InputError("Its header is damaged.")
         if kind == "message/delivery-status":
-            fields = (
-                f"{name}: {value}" for block in _children(old) for name, value in block.items()
-            )
-            return self._plain("\n".join(fields), Message(), place)
+            return self._plain("\n".join(map(_status_text, _children(old))), Message(), place)
         if old.is_multipart():
             enclose = self._multipart if kind.startswith("multipart/") else self._forwarded
             return enclose(old, depth, place)
         if kind.startswith("multipart/"):
             raise InputError("The boundaries of its parts are damaged.")
-        data, name = _payload(old), file_name(old)
+        data, name = payload(old), file_name(old)
         if name is None and kind in ("text/plain", "text/html"):
             text = _LINE_END.sub("\n", text_in(data, old.get_content_charset(self._job.encoding)))
             return (self._plain if kind == "text/plain" else self._html)(text, old, place)
@@ -152,13 +153,13 @@ class _Rebuilder:
 
     def _forwarded(self, old: Message, depth: int, place: Place) -> _Build:
         inner = _children(old)[0]
-        if _transfer_encoding(old) in ("base64", "quoted-printable"):
+        if transfer_encoding(old) in ("base64", "quoted-printable"):
             # RFC 2046 forbids this, and so the parser took the encoded text for the message.
             encoded = Message()
-            encoded["Content-Transfer-Encoding"] = _transfer_encoding(old)
+            encoded["Content-Transfer-Encoding"] = transfer_encoding(old)
             head = "".join(f"{name}: {value}\n" for name, value in inner.raw_items())
             encoded.set_payload(head + "\n" * bool(head) + str(inner.get_payload()))
-            return self._attachment(Message(), "message.eml", _payload(encoded), place)
+            return self._attachment(Message(), "message.eml", payload(encoded), place)
         build = self.message(inner, depth + 1)
         return lambda: _new_part("message/rfc822", [build()])
 
@@ -213,33 +214,20 @@ def _children(part: Message) -> list[Message]:
     return [each for each in part.get_payload() if isinstance(each, Message)]
 
 
+def _status_text(block: Message) -> str:
+    """One block of a delivery report: its fields, and any words that a server put after them."""
+    fields = "".join(f"{name}: {value}\n" for name, value in block.items())
+    return fields + _LINE_END.sub("\n", text_in(payload(block), None))
+
+
 def _has_broken_header(part: Message) -> bool:
     return bool(part.keys()) and any(isinstance(each, _BROKEN_HEADER) for each in part.defects)
 
 
-def _transfer_encoding(part: Message) -> str:
-    return str(part.get("Content-Transfer-Encoding", "")).strip(' \t\r\n;"').lower()
-
-
-def _payload(part: Message) -> bytes:
-    encoding = _transfer_encoding(part)
-    if encoding not in _ENCODINGS:
-        raise InputError("Its transfer encoding is unknown.")
-    # The library decodes only under the exact name, and otherwise gives the encoded text.
-    del part["Content-Transfer-Encoding"]
-    part["Content-Transfer-Encoding"] = encoding
-    data = part.get_payload(decode=True)
-    if not isinstance(data, bytes) or any(
-        isinstance(each, errors.InvalidBase64LengthDefect) for each in part.defects
-    ):
-        raise InputError("Its Base64 is damaged or cut short.")
-    return data
-
-
-def _new_part(content_type: str, payload: str | list[Message]) -> Message:
+def _new_part(content_type: str, content: str | list[Message]) -> Message:
     part = Message()
     part["Content-Type"] = content_type
-    part.set_payload(payload if isinstance(payload, str) else [*payload])
+    part.set_payload(content if isinstance(content, str) else [*content])
     return part
 
 
