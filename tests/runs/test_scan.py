@@ -314,3 +314,16 @@ def test_a_scan_for_other_types_takes_nothing_over(monkeypatch):
     write({"a.txt": "010-2345-6789", "b.txt": "없음"})
     interrupt_after(1, monkeypatch)
     assert rows(entities="PHONE_NUMBER")["a.txt"]["counts"] == {"PHONE_NUMBER": 1}
+
+
+def test_a_number_in_the_name_of_a_folder_is_found():
+    empty, filled = pack({f"{RRN}/": ""}), pack({f"{RRN}/": "", f"{RRN}/a.txt": "회의록"})
+    write({f"김하늘_{RRN}/a.txt": "회의록", "empty.zip": empty, "filled.zip": filled})
+    assert [row["counts"] for row in rows().values()] == [{"KR_RRN": 1}] * 3
+
+
+def test_what_an_archive_holds_outside_its_members_is_not_called_clean():
+    joined = pack({"a.txt": RRN}) + pack({"b.txt": "회의록"})
+    write({"joined.zip": joined, "folder.zip": pack({"a/": RRN})})
+    statuses = {name: row["status"] for name, row in rows().items()}
+    assert statuses == {"joined.zip": "unread", "folder.zip": "found"}

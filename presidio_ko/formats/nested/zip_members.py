@@ -21,15 +21,20 @@ _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
 _UNICODE_PATH = 0x7075
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, struct.error)
 _CHUNK_BYTES = 1 << 20
+# An archive may begin with a mark that says it could have been split (APPNOTE 8.5.4).
+_MARK_BYTES = 4
 
 
 def rewrite_zip(job: Job) -> None:
     """Clean each member of `job.source` by its own format, and its name as well."""
     job = with_allowance(job)
     with open_zip(job.source) as source, zipfile.ZipFile(job.target, "w") as target:
-        entries = [entry for entry in source.infolist() if not entry.is_dir()]
+        entries = [entry for entry in source.infolist() if not _is_folder(entry)]
         if len(entries) > limits.MAX_PARTS:
             raise InputError(f"It is past the limit of {limits.MAX_PARTS:,} members.")
+        # zipfile reads the last of two joined archives, and skips whatever stands before it.
+        if min((entry.header_offset for entry in source.infolist()), default=0) > _MARK_BYTES:
+            leave_out(job, "Data before the archive's first member was not read.")
         assert job.allowance
         job.allowance.spend(sum(entry.file_size for entry in entries))
         names = [
@@ -37,10 +42,9 @@ def rewrite_zip(job: Job) -> None:
             for number, entry in enumerate(entries, 1)
         ]
         readings = [name.reading for name in names]
-        # No comment is written, but a survey must know of a value in one.
-        edit_readings(
-            [*readings, *_comments(source)] if job.editor.surveys else readings, job.editor
-        )
+        if job.editor.surveys:
+            readings += _unwritten(source, names)
+        edit_readings(readings, job.editor)
         numberings: defaultdict[str, Numbering] = defaultdict(Numbering)
         for number, (entry, name) in enumerate(zip(entries, names, strict=True), 1):
             if _is_litter(name.path):
@@ -116,7 +120,16 @@ def _is_litter(path: str) -> bool:
     return name == ".DS_Store" or (path.startswith("__MACOSX/") and name.startswith("._"))
 
 
-def _comments(archive: zipfile.ZipFile) -> Iterator[Reading]:
+def _is_folder(entry: zipfile.ZipInfo) -> bool:
+    return entry.is_dir() and not entry.file_size
+
+
+def _unwritten(archive: zipfile.ZipFile, names: list[FileName]) -> Iterator[Reading]:
+    """The comments, and the folders that hold none of `names`. No output has either."""
+    filled = {str(folder) for name in names for folder in PurePosixPath(name.path).parents}
+    for entry in filter(_is_folder, archive.infolist()):
+        if (folder := FileName(_path(entry), ("part", "folder name"))).path not in filled:
+            yield folder.reading
     for comment in (archive.comment, *(entry.comment for entry in archive.infolist())):
         if comment:
             yield Reading.of(unflagged_name(comment), ("part", "comment"))

@@ -42,8 +42,7 @@ class FileScanner:
         editor = Surveyor(self.pipeline, shown_path)
         try:
             if "*" in target.name:
-                stem = target.path.stem.encode(errors="replace").decode().replace("_", " ")
-                list(editor.edit([Piece(stem, ("file", "name"), ENTERED)]))
+                list(editor.edit([Piece(_path_as_text(target), ("file", "name"), ENTERED)]))
             with target.path.open("rb") as source:
                 survey(Job(source, nowhere(), editor, self.encoding, ocr=self.ocr), target.path)
         except ModelError:
@@ -58,3 +57,10 @@ class FileScanner:
             editor.places,
             [_ADVICE_ON_FORMAT.sub("", cause) for cause in editor.unread_parts],
         )
+
+
+def _path_as_text(target: Target) -> str:
+    """The path below the scanned folder, a step on each line."""
+    *folders, _ = target.path.parts[-1 - target.name.count("/") :]
+    text = "\n".join([*folders, target.path.stem]).replace("_", " ")
+    return text.encode(errors="replace").decode()
