@@ -146,3 +146,17 @@ def test_broken_markup_without_values_is_left_as_it_is(anonymized, rules_only, p
 @pytest.fixture(scope="module")
 def rules_only(deid):
     return deid.without_model()
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<table><tr><th>주민등록번호<td><input value="900101"> - <input value="1234567"></table>',
+        "<p>번호 <input type=TEXT name=f1 value='900101'>-<input name=f2 value='1234567'></p>",
+        "<table><tr><th>생년월일<td><input value='900101'><input type=button value=확인></table>",
+    ],
+)
+def test_a_text_box_is_read_with_the_label_beside_it(anonymized, page):
+    cleaned = anonymized(page, "html")
+    assert not re.search("900101|1234567", cleaned)
+    assert (cleaned.count("<input"), cleaned.count("확인")) == (2, page.count("확인"))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from presidio_ko.formats.columns import AUTHOR, CODE, ENTERED, MARKUP, Column
 from presidio_ko.formats.markup.source import IN_RESOURCE_URL, IN_URL, VERBATIM, Source
-from presidio_ko.formats.markup.tags import Token
+from presidio_ko.formats.markup.tags import Attribute, Token
 from presidio_ko.formats.program_values import is_token, value_column
 from presidio_ko.formats.readings import Reading
 
@@ -20,6 +20,7 @@ _LAYOUT = re.compile(
 )
 #: The attributes that name an element's field, as in <input name="phone" value="…">.
 _NAMING = ("name", "id", "key", "property", "itemprop", "label", "title", "placeholder")
+_TEXT_BOXES = ("", "text", "tel", "email", "number", "date", "password", "search")
 _THE_AUTHOR = "<author>"
 _PLAIN_NAME = re.compile(r"[:@#]?[A-Za-z_][A-Za-z_:.-]*+\d{0,3}")
 _OF_A_STANDARD = re.compile(r"https?://(?:www\.w3\.org|schemas?\.[a-z.]+|purl\.org)/[\w/.#-]*")
@@ -34,6 +35,17 @@ def field_name(source: Source, tag: Token) -> str | None:
             if source.columns.names_a_field(name):
                 return name
     return None
+
+
+def unnamed_entry(source: Source, tag: Token) -> Attribute | None:
+    """The `value` of a form's text box, if only the text around it can say what it holds."""
+    if tag.name != "input" or field_name(source, tag):
+        return None
+    by_name = {each.name.lower(): each for each in tag.attributes}
+    kind = source.raw[given.start : given.end] if (given := by_name.get("type")) else ""
+    value = by_name.get("value")
+    # A value without quotes cannot be emptied, as the second half of a number is.
+    return value if value and value.is_quoted and kind.lower() in _TEXT_BOXES else None
 
 
 def attribute_readings(source: Source, tag: Token, *, is_html: bool) -> Iterator[Reading]:

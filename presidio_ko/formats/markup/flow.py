@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from presidio_ko.errors import InputError
 from presidio_ko.formats.columns import AUTHOR, CODE, Column
-from presidio_ko.formats.markup.attributes import attribute_readings, field_name
+from presidio_ko.formats.markup.attributes import attribute_readings, field_name, unnamed_entry
 from presidio_ko.formats.markup.grids import Grid
 from presidio_ko.formats.markup.scripts import script_readings, style_reading
 from presidio_ko.formats.markup.source import (
@@ -15,7 +15,7 @@ from presidio_ko.formats.markup.source import (
     VERBATIM,
     Source,
 )
-from presidio_ko.formats.markup.tags import Token, tokens
+from presidio_ko.formats.markup.tags import Attribute, Token, tokens
 from presidio_ko.formats.program_values import value_column
 from presidio_ko.formats.readings import Escape, Reading
 
@@ -32,6 +32,7 @@ _AUTHORS = ("author", "lastauthor", "creator")
 _HOLDS_TAGS = re.compile(r"</[A-Za-z]|<br", re.IGNORECASE)
 _NOT_A_SPACE = re.compile(r"\S")
 _FIGURE = re.compile(r"[A-Za-z0-9]")
+_BOTH_TAGS = {"open", "close"}
 _DEEPEST = 256
 
 
@@ -57,7 +58,9 @@ class Flow:
         raw = self._source.raw
         mixed = set() if self._is_html else _with_own_text(raw, start, end)
         for token in tokens(raw, start, end, is_html=self._is_html):
-            if token.kind in ("open", "close"):
+            if self._is_html and (entry := unnamed_entry(self._source, token)):
+                self._text_box(token, entry)
+            elif token.kind in ("open", "close"):
                 self._done += attribute_readings(self._source, token, is_html=self._is_html)
                 self._tag(token, token.start in mixed)
             else:
@@ -89,7 +92,15 @@ class Flow:
             # Comments hold markup as often as prose: old rows, and Office's document properties.
             self._done += Flow(source, is_html=True, is_nested=True).readings(start, end)
 
-    def _text(self, token: Token, special: re.Pattern[str], escape: Escape) -> None:
+    def _text_box(self, tag: Token, entry: Attribute) -> None:
+        """Read what was typed into a box as a word of its block, beside its label."""
+        others = tag._replace(attributes=tuple(each for each in tag.attributes if each != entry))
+        self._done += attribute_readings(self._source, others, is_html=True)
+        self._passed |= _BOTH_TAGS
+        self._text(entry, VERBATIM, self._source.as_text)
+        self._passed |= _BOTH_TAGS
+
+    def _text(self, token: Token | Attribute, special: re.Pattern[str], escape: Escape) -> None:
         start = token.start
         if self._block is None:
             first = _NOT_A_SPACE.search(self._source.raw, start, token.end)
@@ -101,7 +112,7 @@ class Flow:
         around = block.last_character, self._source.raw[start : start + 1]
         # A tag may style a part of one value, or set two values apart.
         in_number = self._passed and all(map(_FIGURE.match, around))
-        if in_number or (len(self._passed) == 2 and all(map(str.isalnum, around))):
+        if in_number or (self._passed == _BOTH_TAGS and all(map(str.isalnum, around))):
             block.doubts.append((block.length, block.length, " "))
         self._passed.clear()
         self._source.add(block, start, token.end, special, escape)
