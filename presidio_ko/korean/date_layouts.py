@@ -47,10 +47,15 @@ _BY_ORDER = {
 }
 # Excel counts days, and a date that lost its format shows as that count: here 1927 to 2099.
 _EXCEL_SERIAL = re.compile(r"([1-6][0-9]{4}|7[0-2][0-9]{3})(\.[0-9]+)?")
+# Databases write these for "unknown" and "no end". Once moved, one would give the offset away.
+_PLACEHOLDER_DAYS = (date(1900, 1, 1), date(2099, 12, 31))
+_REAL_YEARS = range(1900, 2200)
 
 
 def shifted(text: str, days: int, order: Order = "ymd") -> str | None:
     """`text` with its date moved, or None if it is not one whole date. A time of day stays.
+
+    A placeholder such as 2999-12-31 is no date.
 
     Args:
         text: One folded value.
@@ -64,9 +69,11 @@ def shifted(text: str, days: int, order: Order = "ymd") -> str | None:
     for layout in (*_UNAMBIGUOUS, *_BY_ORDER[order]):
         if found := layout.fullmatch(text):
             try:
-                return _written(_read(found) + timedelta(days), found)
-            except (ValueError, OverflowError):
+                day = _read(found)
+            except ValueError:
                 continue
+            is_real = day.year in _REAL_YEARS and day not in _PLACEHOLDER_DAYS
+            return _written(day + timedelta(days), found) if is_real else None
     return None
 
 

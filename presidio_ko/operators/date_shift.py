@@ -30,8 +30,8 @@ class DateShift(Strategy[DateShiftOptions]):
     OPTIONS = DateShiftOptions
     READS_EVERY_CELL = True
     WHY_REMOVED = (
-        "the row has no subject, or the cell is not one whole date. For dates such as 03/04/2026, "
-        "give the rule 'order: dmy' or 'order: mdy'"
+        "the row has no subject, or the cell is not one whole date or is a placeholder. For "
+        "dates such as 03/04/2026, give the rule 'order: dmy' or 'order: mdy'"
     )
 
     def replace(self, value: str, options: DateShiftOptions, context: Context) -> str | None:

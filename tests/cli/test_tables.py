@@ -158,3 +158,9 @@ def test_compare_shows_k_beside_the_loss(work):
 def test_compare_needs_quasi_identifiers_for_a_table():
     with pytest.raises(ConfigurationError, match="--quasi"):
         cli("compare", "in/t.csv", "--policy", "mask")
+
+
+def test_a_patient_whose_operation_was_total_is_a_row():
+    table = "절제,나이,성별,비고\ntotal,34,여,\nsubtotal,71,1,2\n부분,50,남,\n부분,50,남,\n"
+    result = risk("-", "--quasi", "나이,성별", input=f"{table}합계,205,4명,\n".encode())
+    assert (result["rows"], result["k"]) == (4, 1)

@@ -1,7 +1,7 @@
 from datetime import date, datetime, timedelta
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from presidio_ko import ConfigurationError, Policy
@@ -59,6 +59,7 @@ def test_the_order_of_day_and_month_is_given_and_never_guessed():
     st.integers(0, 10**9),
 )
 def test_intervals_stay_and_no_date_does(first, days, layout, subject):
+    assume({first, first + timedelta(days)}.isdisjoint({date(1900, 1, 1), date(2099, 12, 31)}))
     one, other = (
         datetime.strptime(moved(day.strftime(layout), f"P{subject}"), layout).date()
         for day in (first, first + timedelta(days))
@@ -98,3 +99,10 @@ def test_a_birth_date_that_may_have_lost_its_zero_is_removed():
 def test_a_rule_for_columns_is_refused_for_a_type(rule):
     with pytest.raises(ConfigurationError, match="under 'fields'"):
         Policy(operators={"DATE_TIME": rule})
+
+
+@pytest.mark.parametrize(
+    "text", ["1900-01-01", "1899-12-30 00:00:00", "1753-01-01", "2099.12.31", "29991231"]
+)
+def test_a_placeholder_is_not_moved_since_it_would_show_the_offset(text):
+    assert shifted(text, 10) is None

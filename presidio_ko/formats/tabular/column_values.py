@@ -26,8 +26,8 @@ from presidio_ko.policy.policy import Policy
 NamedRow = tuple[int, list[str]]
 
 _MOST_ROWS_ABOVE_HEADER = 100
-# A row that begins so is nobody's, and would count as a unique person.
 _TOTAL = re.compile(r"(?i)\s*(?:[합총소누] *계|총 *합계?|(?:grand |sub)?total):?\s*")
+_WORD = re.compile(r"[^\W\d_]{2}|^\W*[^\W\d_]")
 
 
 def read_columns(
@@ -116,13 +116,23 @@ def _of_grid(
             )
         elif positions is not None:
             has_data = True
-            if _TOTAL.fullmatch(next(iter(cells.values()))):
+            if _is_total(cells, len(finder.names)):
                 continue
             yield ["" if at is None else cells.get(at, "") for at in positions]
         elif (above := above + 1) > _MOST_ROWS_ABOVE_HEADER:
             break
     if positions is None:
         raise no_such_column(next(name for name in names if finder.position(name) is None))
+
+
+def _is_total(cells: Mapping[int, str], width: int) -> bool:
+    """Whether the row sums up others, and so would count as a unique person who does not exist.
+
+    "total" is also a kind of operation. So the row must have a gap, and otherwise only figures.
+    """
+    label, *others = cells.values()
+    is_labelled = _TOTAL.fullmatch(label) is not None
+    return is_labelled and len(cells) < width and not any(map(_WORD.search, others))
 
 
 def _of_parquet(job: Job, names: Sequence[str], optional: Sequence[str]) -> Iterator[NamedRow]:
