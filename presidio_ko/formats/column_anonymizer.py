@@ -3,7 +3,8 @@
 It gives what `Anonymizer` would, but works down a column, and builds no piece, finding or edit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 from presidio_ko.formats import shapes
 from presidio_ko.formats.columns import Column
@@ -74,12 +75,15 @@ class ColumnAnonymizer(Anonymizer):
         if rule.operator == "keep":
             return texts
         context = Context(entity, self._scope, None, catalogue=self._pipeline.policy.catalogue)
-        new, apply = list(texts), rule.apply
+        new = list(texts)
+        apply: Callable[[str], object] = partial(rule.apply, context=context)
+        if rule.reads_every_cell:
+            apply = cache(apply)  # ages and amounts repeat down a column
         for row in rows:
             value = texts[row]
             if value.removesuffix(".0").isdecimal() and not rule.reads_every_cell:
                 value = shapes.with_leading_zeros(value, entity)
-            result = apply(value, context)
+            result = apply(value)
             new[row] = result if isinstance(result, str) else REMOVED
         counts.removed += new.count(REMOVED)
         return new

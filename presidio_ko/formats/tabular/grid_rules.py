@@ -5,6 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from presidio_ko._support.batching import batches
 from presidio_ko.errors import InputError
+from presidio_ko.formats.column_anonymizer import ColumnAnonymizer
 from presidio_ko.formats.columns import KEPT, SEARCH_TOKEN_SUFFIX, Column
 from presidio_ko.formats.editing import Edit, Editor, Header, Piece, Place, edited
 from presidio_ko.formats.embedded import edit_pieces
@@ -83,15 +84,40 @@ class GridRules:
 
         def written() -> Iterator[tuple[WrittenT, Group]]:
             for batch in batches(self._ruled(table), _length):
-                pieces = [_piece(each, at, place) for each in batch for at in each.row.cells]
-                all_edits = edit_pieces(self._editor, pieces)
-                for row, layout, quasi in batch:
-                    edits = {at: next(all_edits) for at in row.cells}
+                all_edits = self._by_columns(batch) or self._by_cells(batch, place)
+                for (row, layout, quasi), edits in zip(batch, all_edits, strict=True):
                     cells = (edited(row.cells.get(at, ""), edits.get(at, ())) for at in quasi or ())
                     group = None if quasi is None else group_of(cells)
                     yield write(row, edits, layout.dropped), group
 
         return judged_rows(written(), self._editor)
+
+    def _by_cells(self, batch: list[_Ruled[T]], place: Callable[[T, int], Place]) -> list[Edits]:
+        pieces = [_piece(each, at, place) for each in batch for at in each.row.cells]
+        edits = edit_pieces(self._editor, pieces)
+        return [{at: next(edits) for at in each.row.cells} for each in batch]
+
+    def _by_columns(self, batch: list[_Ruled[T]]) -> list[Edits] | None:
+        """The edits of each row if the editor can replace whole columns, or else None."""
+        rows, columns = [each.row for each in batch], batch[0].row.columns
+        if not isinstance(self._editor, ColumnAnonymizer) or any(
+            row.columns != columns or not row.cells.keys() <= columns.keys() for row in rows
+        ):
+            return None
+        old = [[row.cells.get(at, "") for row in rows] for at in columns]
+        new = self._editor.replace_columns(list(columns.values()), old)
+        if new is None:
+            return None
+        all_edits: list[Edits] = [{} for _ in rows]
+        for (at, column), before, after in zip(columns.items(), old, new, strict=True):
+            if column.dropped:
+                continue
+            # Under such a rule a typed number becomes text even where its digits stay.
+            is_rewritten = column.rule is not None and column.rule.reads_every_cell
+            for edits, text, replacement in zip(all_edits, before, after, strict=True):
+                if text != replacement or (is_rewritten and text):
+                    edits[at] = [Edit(0, len(text), replacement)]
+        return all_edits
 
     def _ruled(self, table: Iterable[TableRow[T]]) -> Iterator[_Ruled[T]]:
         layout, quasi, titles, follows_header = _NO_LAYOUT, None, 0, False

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from presidio_ko import Deidentifier, Policy
+from presidio_ko.formats.column_anonymizer import ColumnAnonymizer
 
 
 def as_csv(records, delimiter=","):
@@ -170,3 +171,40 @@ def test_a_cover_sheet_stays_but_a_workbook_needs_a_table_to_judge(run, refusal,
         [("나이", "성별")],
     ]
     assert "Sheet 1 has no column of the policy" in report.warnings[0]
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_whole_columns_give_what_single_cells_give(run, monkeypatch, format):
+    pandas = pytest.importorskip("pandas")
+    rules = {"나이": {"width": 10}, "체중": {"round": 5}, "키": {"top": 190}}
+    fields = {name: {"type": "number_generalization", **rule} for name, rule in rules.items()}
+    judged = {"k": 30, "quasi": ["나이", "성별"]}
+    deid = Deidentifier(
+        Policy(fields={**fields, "성명": "drop", "성별": "keep"}, k_anonymity=judged)
+    )
+    rows = [
+        ("김하늘", n % 83 or "모름", n % 70 or None, 150 + n % 50, "남여"[n % 2], "010-2345-6789")
+        for n in range(600)
+    ]
+    frame, data = pandas.DataFrame(rows, columns=["성명", *rules, "성별", "전화"]), io.BytesIO()
+    (frame.to_csv if format == "csv" else frame.to_excel)(data, index=False)
+
+    def outcome():
+        output, report = run(data.getvalue(), format, using=deid)
+        if format == "xlsx":
+            output = pandas.read_excel(
+                io.BytesIO(output), dtype=object, engine="openpyxl"
+            ).to_json()
+        return output, report.counts, report.warnings
+
+    results, replace = [], ColumnAnonymizer.replace_columns
+
+    def recorded(*arguments):
+        results.append(replace(*arguments))
+        return results[-1]
+
+    monkeypatch.setattr(ColumnAnonymizer, "replace_columns", recorded)
+    by_columns = outcome()
+    assert any(results)
+    monkeypatch.setattr(ColumnAnonymizer, "replace_columns", lambda *_: None)
+    assert by_columns == outcome()
