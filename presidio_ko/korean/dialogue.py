@@ -9,17 +9,23 @@ from presidio_ko.korean.field_names import NOT_PERSONAL, ROLE, VERSION
 from presidio_ko.korean.particles import ANSWER_ENDING
 from presidio_ko.korean.spoken_digits import DIGIT, SYLLABLE, read_digits
 
-# 고객:, [상담사], and either of them after a time.
-_SPEAKER = r"""(?:[\[(]?[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?[\])]?[ ])?
-    (?:\[[^\[\]\n]{1,16}\][ ]?:?[ ]{0,2}){0,2}
-    (?:(?:[^\W0-9]\w{0,9}(?:[ ][0-9]{1,2})?(?:\([^()\n]{1,10}\))?[ ]?:|A[0-9]{0,2}[.)]|[→>▶-])
-    [ ]{0,2})?"""
-_HESITATION = (
-    r"(?:(?:네{1,3}|넵|예|아|음|어|저기|잠시만요|잠깐만요|그게|그러니까)[,.…~ ]{1,4}){0,3}"
-)
+_TIME = r"""[\[(]?(?:[0-9]{4}[-./][0-9]{2}[-./][0-9]{2}[ T])?
+    [0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]{1,3})?[\])]?"""
+_NAME = r"[^\W0-9]\w{0,9}(?:[ ][0-9]{1,2})?"
+# A line of its own above the words: a subtitle's times, or a speaker and a time.
+_HEADING = rf"(?:(?:[0-9]{{1,5}}\r?\n)?{_TIME}[ ]-->|{_NAME})[ ]{_TIME}[ ]?\r?\n"
+# 고객:, [상담사] or a name and a tab, each perhaps with a time.
+_SPEAKER = rf"""(?:{_HEADING})?+(?:{_TIME}[ \t])?
+    (?:\[[^\[\]\n]{{1,16}}\][ ]?:?[ ]{{0,2}}){{0,2}}
+    (?:(?:{_NAME}(?:[ ]?[(\[][^()\[\]\n]{{1,10}}[)\]])?(?:[ ]?:|\t)|A[0-9]{{0,2}}[.)]|[→>▶-])
+    [ ]{{0,2}})?"""
+_HESITATION = r"""(?:(?:네{1,3}|넵|예|아마도?|아|음|어|저기|잠시만요|잠깐만요|그게|그러니까
+    |(?i:yes|yeah|sure|ok(?:ay)?|u[mh]|it's|it[ ]is|that's))[,.…~ ]{1,4}){0,3}"""
+# 일 거예요 and 일걸요 end a guess, and count no days.
+_GUESSING = "일[ ]?(?:거[예에야]|겁니|걸요|텐데)"
 
 #: A pattern for the end of a value that is a whole answer.
-ANSWER_END = rf"(?=[ ]?(?:{ANSWER_ENDING}(?![가-힣])|[.!~]*[ ]*(?:$|[\r\n]))|,)"
+ANSWER_END = rf"(?={_GUESSING}|[ ]?(?:{ANSWER_ENDING}(?![가-힣])|[.!~]*[ ]*(?:$|[\r\n]))|,)"
 
 # What may stand between a label and the end of a question that asks for its value.
 _ASKING = re.compile(
@@ -39,18 +45,16 @@ _REST_OF_LINE = re.compile(r"[^\r\n]{1,40}+(?=\r?\n)")
 _ENGLISH_REQUEST = re.compile(r"(?i:enter|provide|confirm|type|give me|tell me) your [a-z ]{0,20}$")
 _SENTENCE_END = re.compile(r"[A-Za-z ]{0,20}[.:]?(?=\r?\n)")
 _TURN = re.compile(rf"\s{{1,8}}+{_SPEAKER}{_HESITATION}(?:(?:저는|제[ ]?건)[ ])?", re.VERBOSE)
-_OTHER_HALF = re.compile("(?:[앞뒤뒷][^\n.?]{0,5}자리|나머지)")
-_AND = re.compile(r"[ ]?(?:번호)?(?:[^\n.?]{0,5}자리)?(?:[과와,]|이?랑|하고|[ ]및|[ ]그리고)[ ]?")
+_OTHER_HALF = re.compile("(?:[앞뒤뒷][^\n.?]{0,5}자리|[뒤뒷](?:에|쪽|번호)|나머지)")
+_AND = re.compile(r"[ ]?(?:번호)?(?:[^\n.?]{0,5}자리)?(?:[과와,]|이?랑|하고|[ ]및|[ ]그리고)?[ ]?")
 _NEXT_VALUE = re.compile(r"[^\s,/]{1,40}+(?:[ ]?[,/][ ]?|[ ])")
 _WORDED = ("PERSON", ROLE, "LOCATION")
+_MAY_OWN_A_VALUE = (ROLE, "KR_BANK_ACCOUNT", "CREDIT_CARD", "PHONE_NUMBER", "EMAIL_ADDRESS")
+_SAID_VALUE = re.compile(rf"[A-Za-z]{{0,20}}+[0-9]{{3,20}}+|{SYLLABLE}{{4}}")
 _REACH_OF_QUESTION = 120
-# 계좌 비밀번호 and 카드 유효기간 ask for the second thing. The first only says whose it is.
-_OWNERS = ("KR_BANK_ACCOUNT", "CREDIT_CARD", "PHONE_NUMBER")
-_BELONGINGS = ("SECRET", "CARD_CVC", "CARD_EXPIRY")
-_OF = re.compile("의?[ ]?")
 _ANOTHER_REQUEST = re.compile(r"\?|주[세시십]")
 
-_PIECE = rf"(?:{DIGIT})(?:[ -]?(?:{DIGIT})){{1,7}}?"
+_PIECE = rf"(?:{DIGIT})(?:(?:[ -]|에[ ]?|[ ]?다시[ ]?)?(?:{DIGIT})){{1,7}}?"
 # A turn with nothing but a few digits. The first turn of a number may say more before them.
 _PIECE_OF_NUMBER = re.compile(
     rf"""(?<![가-힣0-9A-Za-z:.,/-])(?P<digits>{_PIECE})
@@ -65,7 +69,7 @@ _BETWEEN_PIECES = re.compile(
     (?P<speaker>{_SPEAKER}){_HESITATION}(?:그리고[ ])?""",
     re.VERBOSE,
 )
-_SHORT_GROUP = re.compile(f"(?!공일공){SYLLABLE}{{3}}[이구]")
+_SHORT_GROUP = re.compile(f"(?<!{SYLLABLE})(?!공일공){SYLLABLE}{{3}}[이구]")
 _MOST_PIECES = 6
 
 
@@ -74,7 +78,7 @@ def answers(text: str, labels: Sequence[Field]) -> Iterator[Field]:
     asked: list[Field] = []
     for index, label in enumerate(labels):
         following = labels[index + 1] if index + 1 < len(labels) else None
-        if following and _only_names_the_owner(text, label, following):
+        if following and _only_modifies(text, label, following):
             continue
         # A customer who is asked for an order number may well give a phone number.
         if label.kind not in (NOT_PERSONAL, VERSION):
@@ -95,9 +99,13 @@ def without_closing_remarks(text: str) -> str:
     return text
 
 
-def _only_names_the_owner(text: str, label: Field, following: Field) -> bool:
-    adjacent = _OF.fullmatch(text, label.label_end, following.label_start)
-    return bool(adjacent) and label.kind in _OWNERS and following.kind in _BELONGINGS
+def _only_modifies(text: str, label: Field, following: Field) -> bool:
+    """Whether `label` says whose the next one is: 계좌 비밀번호 asks for no account."""
+    return (
+        label.kind in _MAY_OWN_A_VALUE
+        and not text.endswith(("번호", "연락처"), 0, label.label_end)
+        and text[label.label_end : following.label_start] in ("", " ", "의 ")
+    )
 
 
 def _ends_of_question(text: str, label: Field) -> Iterator[int]:
@@ -119,7 +127,8 @@ def _answered(text: str, asked: Sequence[Field], end: int, limit: int) -> Iterat
         return
     position = turn.end()
     for label in asked:
-        yield label._replace(start=position, form=Form.ANSWER)
+        for start in (position, *_read_back(text, position, limit)):
+            yield label._replace(start=start, form=Form.ANSWER)
         if not (value := _NEXT_VALUE.match(text, position)):
             break
         position = value.end()
@@ -130,6 +139,15 @@ def _answered(text: str, asked: Sequence[Field], end: int, limit: int) -> Iterat
         is_resident_number = text.startswith("주민", asked[-1].label_start)
         kind = "KR_RRN" if is_resident_number else asked[-1].kind
         yield asked[-1]._replace(kind=kind, start=turn.end(), form=Form.ANSWER)
+
+
+def _read_back(text: str, start: int, limit: int) -> Iterator[int]:
+    """Where the value at `start` is soon said again, as when the listener confirms it."""
+    if not (value := _SAID_VALUE.match(text, start)):
+        return
+    for again in _SAID_VALUE.finditer(text, value.end(), min(limit, start + _REACH_OF_QUESTION)):
+        if again[0] == value[0]:
+            yield again.start()
 
 
 def numbers_over_turns(text: str) -> Iterator[Number]:
@@ -156,7 +174,7 @@ def _joined(run: Sequence[re.Match[str]], *, is_dialogue: bool) -> Iterator[Numb
     text, pieces = run[0].string, [piece.span("digits") for piece in run]
     # 이요 and 구요 are endings, but begin with a digit if a later group would be short without it.
     for index, (start, end) in enumerate(pieces):
-        if index and end - start == 3 and _SHORT_GROUP.match(text, start):
+        if index and _SHORT_GROUP.match(text, end - 3):
             pieces[index] = start, end + 1
     said = [read_digits(text[start:end]) for start, end in pieces]
     groups = [digits for index, digits in enumerate(said) if digits not in said[index - 1 : index]]

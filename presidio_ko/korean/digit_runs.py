@@ -1,8 +1,9 @@
 """Cut text into numbers, whatever separates their groups of digits."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 MIN_DIGITS = 6
@@ -80,13 +81,28 @@ class Number:
         return self.label in kinds or not self.hints.isdisjoint(kinds)
 
 
-def written_numbers(text: str) -> Iterator[Number]:
-    """Numbers of six digits or more that are not amounts. Two readings may overlap."""
+def written_numbers(text: str, cell_starts: Container[int] = ()) -> Iterator[Number]:
+    """Numbers of six digits or more that are not amounts. Two readings may overlap.
+
+    Args:
+        text: Folded text.
+        cell_starts: Where the cells of a table begin. Only a sure layout runs on past one.
+    """
     for chain in _CHAIN.finditer(text):
         if chain.end() - chain.start() >= MIN_DIGITS:
-            for groups in _readings(_groups(text, *chain.span())):
+            for groups in _readings_by_cell(_groups(text, *chain.span()), cell_starts):
                 if number := _number(groups):
                     yield number
+
+
+def _readings_by_cell(
+    groups: list[Group], cell_starts: Container[int]
+) -> Iterator[Sequence[Group]]:
+    cuts = [at for at, group in enumerate(groups) if at and group.start in cell_starts]
+    for first, last in pairwise((0, *cuts, len(groups))):
+        yield from _readings(groups[first:last])
+    if cuts:
+        yield from _sure_parts(groups)
 
 
 def _groups(text: str, start: int, end: int) -> list[Group]:

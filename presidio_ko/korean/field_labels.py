@@ -15,6 +15,7 @@ from presidio_ko.korean.field_names import (
 )
 from presidio_ko.korean.hangul import is_syllable
 from presidio_ko.korean.misreadings import misread_label
+from presidio_ko.korean.program_text import opens_block
 
 BANKS = """(?:[가-힣A-Z]{0,7}(?:은행|뱅[크킹]|증권|금고)|(?:KB|NH|IBK|SC|KEB)?(?:국민|신한|우리|하나
     |농협|기업|제일)|수협|신협|축협|우체국|새마을|씨티|시티|카뱅|케뱅|토뱅|토스|카카오|KB|NH|IBK)"""
@@ -65,7 +66,7 @@ _ISSUER = re.compile(rf"(?:{BANKS}|[가-힣A-Z]{{2,4}}카드)[ ),:/]{{0,3}}\(?(?
 
 # A word that stands where a label would: before a colon or a long number.
 _IN_PLACE_OF_LABEL = re.compile(
-    r"(?<![가-힣])[가-힣]{2,9}+(?=[ ]?(?P<colon>:)|[ ]?[A-Z]?[0-9][0-9 .-]{5})"
+    r"(?<![가-힣])[가-힣]{2,9}+(?=[ ]?(?P<colon>:)|[\s|]{0,3}[A-Z]?[0-9][0-9 .-]{5})"
 )
 _LOGIN_AND_PASSWORD = re.compile(r"(?:(?<![A-Za-z])(?i:id)|아이디|계정) ?[/,·] ?[^/,·\n]{2,8}$")
 _FIRST_OF_TWO = re.compile(r"[A-Za-z0-9_.@-]{3,64}+ ?[/,] ?(?=[!-~])")
@@ -76,6 +77,8 @@ def find_fields(text: str) -> list[Field]:
     fields: list[Field] = []
     for start, end, kind in sorted([*_labels(text), *_misread_labels(text)]):
         if not (tail := _TAIL.match(text, end)):
+            continue
+        if tail["mark"] == ":" and "\n" in tail[0] and opens_block(text, tail.start("mark")):
             continue
         value_start = tail.end()
         if kind in ("KR_BANK_ACCOUNT", "CREDIT_CARD") and (

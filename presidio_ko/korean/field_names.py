@@ -218,6 +218,8 @@ def _korean_kind(name: str) -> str | None:
     if kind := _kind_by_ending(name):
         return kind
     if name.endswith(("번호", "넘버", "no")):
+        if kind := _kind_by_ending(name[:-2] + "번호"):
+            return kind  # 차트No
         kind = _kind_by_ending(name[:-2])
         return None if kind in _NOT_NUMBERED else kind
     return ROLE if name.endswith("명") and _kind_by_ending(name[:-1]) == ROLE else None

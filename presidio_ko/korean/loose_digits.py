@@ -13,7 +13,7 @@ from presidio_ko.korean.spoken_digits import FILLER
 
 _WRAP = r"\r?\n[ \t]{0,12}+(?:>[ ]?){0,5}+"
 _TAG = r"</?[a-z]{1,6}[ ]?/?>"
-_GAP = rf"(?:{_WRAP}|{_TAG}|{FILLER}|[^\w\n]|[_ㄱ-ㅣㆍ]){{1,12}}+"
+_GAP = rf"(?:{_WRAP}|{_TAG}|{FILLER}|[^\w\n]|[_ㄱ-ㅣㆍ一ー]){{1,12}}+"
 _CHAIN = re.compile(rf"(?<![0-9])[0-9]{{1,12}}+(?:{_GAP}[0-9]{{1,12}}+)++")
 _GROUP = re.compile("[0-9]+")
 _USUAL_GAP = re.compile("[ ./-]")

@@ -55,7 +55,7 @@ class ParsedText:
         self._fields_by_kind: dict[str, list[Field]] = defaultdict(list)
         for field in self._fields.values():
             self._fields_by_kind[field.kind].append(field)
-        self.numbers = list(self._numbers())
+        self.numbers = list(self._numbers(tables.cell_starts))
 
     def fields(self, *kinds: str) -> list[Field]:
         """The labels and cells of these kinds."""
@@ -97,12 +97,13 @@ class ParsedText:
         has_own_value = _DIGIT.search(self.text, end, label.start + 2)
         return None if has_own_value or "\n" in self.text[end : label.label_start] else label.kind
 
-    def _numbers(self) -> Iterator[Number]:
+    def _numbers(self, cell_starts: set[int]) -> Iterator[Number]:
         text, previous = self.text, None
         readers = [spoken_numbers, spoken_quantities, numbers_over_turns]
+        numbers: list[Number] = []
         if self.has_digits:
-            readers = [written_numbers, loose_numbers, *readers]
-        numbers = [number for read in readers for number in read(text)]
+            numbers += (*written_numbers(text, cell_starts), *loose_numbers(text))
+        numbers += (number for read in readers for number in read(text))
         for number in sorted(numbers, key=lambda each: each.start):
             number.label = self.label_of(number.start)
             if number.needs_label and not self._is_joined_by_label(number):

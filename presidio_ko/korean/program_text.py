@@ -7,6 +7,7 @@ UUID = "[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}"
 
 # How far from a value its word, its placeholder or its statement is looked at.
 _REACH = 100
+_REACH_OF_TAG = 1000
 _HASH = re.compile(
     rf"(?<![A-Za-z0-9])(?:{UUID}|(?=[0-9]*+[a-fA-F]++[0-9]++[a-fA-F])[0-9A-Fa-f]{{7,}}+)(?![A-Za-z0-9])"
 )
@@ -33,6 +34,12 @@ _STATEMENT = re.compile(
     r"|^\s*(?:import|from \S+ import|package|def) |^\s*at [\w.$]+\(",
     re.ASCII,
 )
+_BLOCK_HEADER = re.compile(
+    r"(?m)^[ \t]*+(?:if|elif|while|for|def|async|class|with|except|case) [ -~]*+\Z"
+)
+_VARIABLE = re.compile(r"[:@]?[A-Za-z_]+")
+_NOT_A_LETTER = re.compile(r"[\W_]")
+_END_OF_ARGUMENT = re.compile(r",|\s{0,20}+[)}]")
 _COMMENT = re.compile(r"(?<!:)//|(?:^|\s)(?:#|--) |/\*")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^']*+'|`[^`]*+`""")
 
@@ -71,6 +78,33 @@ def is_identifier(text: str, start: int, end: int) -> bool:
     # A log writes user=minsu92 beside the name of a method, and that is a value.
     is_logged_value = re.search(r"(?:\w=|: ?|@)$", before) is not None
     return not is_logged_value and _STATEMENT.search(line) is not None
+
+
+def is_tag_name(text: str, start: int, end: int) -> bool:
+    """Whether it names an element of HTML or XML. A chat log's <nickname> is never closed."""
+    if text.endswith("</", 0, start):
+        return True
+    closing = f"</{text[start:end]}>"
+    return text.endswith("<", 0, start) and text.find(closing, end, end + _REACH_OF_TAG) >= 0
+
+
+def opens_block(text: str, colon: int) -> bool:
+    """Whether the colon at this offset ends a line such as `if not password:`."""
+    return _BLOCK_HEADER.search(text, max(0, colon - _REACH), colon) is not None
+
+
+def is_variable(text: str, start: int, end: int, field: str) -> bool:
+    """Whether the word is a variable named after the `field` that it fills: f(token=new_token).
+
+    In a settings file, PASSWORD=password is a poor password, so the name alone proves nothing.
+    """
+    word = text[start:end]
+    name, key = (_NOT_A_LETTER.sub("", each).lower() for each in (word, field))
+    if not (_VARIABLE.fullmatch(word) and name.endswith(key)):
+        return False
+    is_sql_parameter = word[0] == ":"
+    is_assigned = text.endswith("= ", 0, start)
+    return is_sql_parameter or is_assigned or _END_OF_ARGUMENT.match(text, end) is not None
 
 
 def escape_around(text: str, position: int) -> tuple[int, int] | None:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from presidio_ko.korean.field_labels import BANKS, Field, Form
 from presidio_ko.korean.field_names import kind_of_field
 
-_DELIMITERS = "|\t,;"
+_BARS = "|│┃"
+_DELIMITERS = _BARS + "\t,;^"
 _LINE = re.compile(r"[^\r\n]+")
-_RULE = re.compile(r"[ |:+=-]+")
+_RULE = re.compile(r"[ |:+=─-╿-]+")
 _CELLS = {
-    delimiter: re.compile(rf'[{delimiter}][ ]*+(?:"([^"]*+)"[ ]*+|([^{delimiter}]*+))')
+    delimiter: re.compile(rf'{sign}[ ]*+(?:"([^"]*+)"[ ]*+|([^{sign}]*+))')
     for delimiter in _DELIMITERS
+    for sign in [re.escape(delimiter)]
 }
 # In a table that spaces align, a single space is part of a cell.
 _SPACES = "  "
@@ -32,6 +34,8 @@ class Tables(NamedTuple):
     cells: list[Field]
     # Offsets at which a header cell begins, so that it is not taken for its neighbour's value.
     header_cells: set[int]
+    # Offsets at which a cell of any column begins, since spaces also join the groups of a number.
+    cell_starts: set[int]
 
 
 class _Column(NamedTuple):
@@ -41,7 +45,8 @@ class _Column(NamedTuple):
 
 
 def read_tables(text: str) -> Tables:
-    tables = Tables([], set())
+    """The cells of every table in `text` that stand under a field's name."""
+    tables = Tables([], set(), set())
     if "\n" in text or "\r" in text:
         _read_delimited(text, tables)
     if "(" in text:
@@ -57,7 +62,11 @@ def _read_delimited(text: str, tables: Tables) -> None:
             tables.header_cells.update(column.start for column in columns)
             continue
         row = _split(line, delimiter) if columns and delimiter in line[0] else []
+        is_indented = row and delimiter == _SPACES and text.endswith(_SPACES, 0, columns[0].start)
+        if is_indented and len(row) == len(columns) + 1:
+            row = row[1:]  # a printed data frame has an index, with only spaces above it
         if row and len(row) == len(columns) and not _starts_with_label(text, row):
+            tables.cell_starts.update(start for start, _ in row)
             tables.cells.extend(
                 _cell(text, column, start)
                 for column, (start, end) in zip(columns, row, strict=True)
@@ -76,8 +85,9 @@ def _split(line: re.Match[str], delimiter: str) -> list[tuple[int, int]]:
     if delimiter == _SPACES:
         return [cell.span() for cell in _ALIGNED_CELL.finditer(line.string, *line.span())]
     # Bars at the edges of a Markdown row open no cell. The delimiter in front opens the first.
-    row = line[0].rstrip(" ").removesuffix("|")
-    if delimiter != "|" or not row.lstrip().startswith("|"):
+    bar = delimiter if delimiter in _BARS else "|"
+    row = line[0].rstrip(" ").removesuffix(bar)
+    if delimiter != bar or not row.lstrip().startswith(bar):
         row, offset = delimiter + row, line.start() - 1
     else:
         offset = line.start()

@@ -50,14 +50,18 @@ def is_false_guess(guess: Span, parsed: ParsedText) -> bool:
 
 
 def _modifies(text: str, place: Span) -> bool:
-    follows = _DERIVING.match(text, place.end) or _CURRENCY.match(text, place.end)
-    return bool(follows) and is_region(text[place.start : place.end])
+    currency = _CURRENCY.search(text, place.start, place.end)
+    end = currency.start() if currency and currency.end() == place.end else place.end
+    follows = _DERIVING.match(text, end) or _CURRENCY.match(text, end)
+    return bool(follows) and is_region(text[place.start : end])
 
 
 def _is_program_text(guess: Span, parsed: ParsedText) -> bool:
     text, start, end = parsed.text, guess.start, guess.end
     value, hints = text[start:end], parsed.hints(start, end)
     if program_text.is_in_placeholder(text, start, end):
+        return True
+    if program_text.is_tag_name(text, start, end):
         return True
     if program_text.is_in_hash(text, start, end):
         return guess.entity_type not in hints

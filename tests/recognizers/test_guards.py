@@ -43,6 +43,8 @@ def kept(marked, entity):
         ("⟦AST/ALT⟧ 상승", "PERSON"),
         ("⟦일본⟧산 부품", "LOCATION"),
         ("⟦호주⟧ 달러로 결제", "LOCATION"),
+        ("⟦영국 파운드⟧로 결제", "LOCATION"),
+        ("<⟦item2⟧>3</item2>", "USER_ID"),
         ("소재지 □ ⟦서울⟧ ☑ 경기 □ 기타( )", "LOCATION"),
     ],
 )
@@ -54,6 +56,7 @@ def test_what_only_looks_personal_survives(marked, entity):
     ("marked", "entity", "value"),
     [
         ("아이디는 ⟦blue.fox⟧ 예요", "USER_ID", "blue.fox"),
+        ("<⟦bluefox77⟧> 안녕", "USER_ID", "bluefox77"),
         ("⟦jiwoo.han⟧ 이 올렸다", "USER_ID", "jiwoo.han"),
         ("네 ⟦blue_fox77⟧ 맞아요", "USER_ID", "blue_fox77"),
         ('owner = "⟦Daniel⟧";', "PERSON", "Daniel"),

@@ -8,7 +8,7 @@ from presidio_ko.recognizers.rules.family import HINTED, LABELLED, UNMISTAKABLE,
 from presidio_ko.spans import Span
 
 _WRAP = r"\r?\n[ >]{0,8}+"
-_ENDING = r"(?:com|net|org|edu|kr|io|(?:co|go|or|ac)(?=\.))(?![A-Za-z])"
+_ENDING = r"(?:com|net|org|edu|kr|io|(?:co|go|or|ac)(?=[ ]?\.))(?![A-Za-z])"
 # Before a well-known ending, a scanner's comma or a stray space or line break is still the dot.
 _DOT = rf"""(?:(?:[ ]?[.,][ ]?|\.{_WRAP}|{_WRAP}\.)(?={_ENDING})|\.
     |[ ]?(?:닷|점|쩜|[\[(](?i:dot|\.|점|닷)[\])])[ ]?|[ ](?i:dot)[ ])"""
@@ -38,7 +38,7 @@ class KoreanEmailRecognizer(RuleRecognizer):
     DOMAIN = re.compile(
         rf"""(?:[a-z0-9-]{{1,40}}+{_WRAP}(?=[a-z0-9-]{{1,40}}+\.{_ENDING}))?
             [A-Za-z0-9가-힣*-]{{1,63}}+{_DOT}(?:[A-Za-z0-9*-]{{1,63}}+{_DOT}){{0,5}}
-            (?:[A-Za-z]{{2,24}}+|한국)(?![0-9])
+            (?:[A-Za-z]{{2,24}}+|c0m|0rg|한국)(?![0-9])
         | (?:[A-Za-z0-9-]{{2,30}}+|[가-힣]{{2,6}}?)[ ]?(?:닷|점|쩜|\.)[ ]?
             (?:컴|넷|com\b|net\b|씨오[ ]?(?:점|쩜|닷)[ ]?케이알)""",
         re.VERBOSE,

@@ -18,7 +18,7 @@ class KoreanHomeFolderRecognizer(RuleRecognizer):
     ENTITIES = ("PERSON", "USER_ID")
 
     OWNER = re.compile(
-        rf"""(?:[A-Za-z]:[\\/]{{1,2}}(?i:users|사용자)[\\/]{{1,2}}
+        rf"""(?:[A-Za-z]:[\\/]{{1,2}}(?i:users|사용자|documents[ ]and[ ]settings)[\\/]{{1,2}}
           |(?:(?<![\w.~-])|(?<=/mnt/c))/(?:home|Users)/)
         (?:(?P<name>[가-힣]{{2,4}}?)(?={WORD_ENDING}(?![\\/])|[^가-힣]|$)
           |(?P<login>[A-Za-z][A-Za-z0-9_-]{{1,31}}+(?:\.[A-Za-z0-9_-]{{1,31}}+){{0,2}}+

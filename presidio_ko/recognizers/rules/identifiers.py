@@ -57,7 +57,8 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
     ADDRESSED = re.compile(" ?(?:회원|고객)?님")
     NOT_LOGINS = frozenset(
         ("null", "none", "nil", "true", "false", "undefined", "string", "str", "int", "number",
-         "unknown", "anonymous", "and", "the", "not", "failed", "success", "error", "api")
+         "unknown", "anonymous", "and", "the", "not", "failed", "success", "error", "api",
+         "integer", "int32", "int64", "uint32", "uint64", "bigint", "varchar")
     )  # fmt: skip
 
     def judge(self, number: Number, text: str) -> Verdict:
@@ -83,6 +84,8 @@ class KoreanIdentifierRecognizer(NumberRecognizer):
             if (login := self.LOGIN.match(text, field.start)) and self._is_login(login, field):
                 yield Span(*login.span(1), "USER_ID", HINTED if login[1].isdigit() else LABELLED)
         for match in self.LOGIN_SHAPE.finditer(text) if parsed.has_digits else ():
+            if match[0] in self.NOT_LOGINS:
+                continue
             on_service = self.SERVICE.search(text, max(0, match.start() - 12), match.start())
             if (
                 on_service

@@ -7,7 +7,7 @@ from presidio_ko.korean.dialogue import ANSWER_END
 from presidio_ko.korean.field_labels import Field, Form
 from presidio_ko.korean.field_names import english_kind
 from presidio_ko.korean.parsed_text import ParsedText
-from presidio_ko.korean.program_text import is_in_placeholder
+from presidio_ko.korean.program_text import is_in_placeholder, is_variable
 from presidio_ko.korean.spoken_digits import SYLLABLE
 from presidio_ko.recognizers.rules.family import LABELLED, UNMISTAKABLE, RuleRecognizer
 from presidio_ko.spans import Span
@@ -46,9 +46,16 @@ class KoreanSecretRecognizer(RuleRecognizer):
     )
     SAID = re.compile(rf"{SYLLABLE}(?:[ ]?{SYLLABLE}){{3,7}}?{ANSWER_END}")
     PLACEHOLDER = re.compile(
-        r"[*xX.#_-]+|[$%]?[{<(].*|\$[A-Z_]+|(?i:null|none|nil|true|false|undefined|string|required)"
+        r"[*xX.#_-]+|[$%]?[{<(].*|\$[A-Z_]+|(?i:null|none|nil|true|false|undefined|required)"
+        r"|(?i:string)|number|bool(?:ean)?|bytes|Secret(?:Str|Bytes)"
     )
     CODE = re.compile(r"[A-Za-z_]+(?:\.[A-Za-z_]+)*[(\[]|[a-z][A-Za-z]*(?:\.[A-Za-z_]+)+$|->")
+    NEXT_KEY = re.compile(r"""[A-Za-z-]{1,40}+(?::[ ]|=["'])""")
+    # A language model counts and numbers its tokens.
+    OF_A_TOKENIZER = re.compile("(?i:token(?:_?id)?|토큰)$")
+    # In print("password:", word), the quote after the label closes a string.
+    AFTER_STRING = re.compile(r"[ ]?(?:[,+%][ ]|\)[ ;).,])")
+    LONGEST_CODE = 100
     COUNTED = re.compile(r"[자회개년월분초원명]|일(?!치)")
 
     def read(self, parsed: ParsedText) -> Iterator[Span]:
@@ -67,9 +74,12 @@ class KoreanSecretRecognizer(RuleRecognizer):
                 continue
             quoted = self.QUOTED.match(text, field.start)
             if found := quoted or self.UNQUOTED.match(text, field.start):
-                read_to = found.end()
                 value = found[0].removesuffix("\\") if quoted else found[0].rstrip(".)]}>`\\")
-                if self._is_secret(value, field, text, quoted=bool(quoted)):
+                is_secret = self._is_secret(value, field, text, quoted=bool(quoted))
+                # Code may hold a secret of its own. Reading a long run again would be quadratic.
+                if is_secret or len(value) > self.LONGEST_CODE:
+                    read_to = found.end()
+                if is_secret:
                     yield Span(field.start, field.start + len(value), "SECRET", LABELLED)
         for number in parsed.numbers:
             if number.spoken and not number.pieces and number.label == "SECRET":
@@ -83,13 +93,13 @@ class KoreanSecretRecognizer(RuleRecognizer):
         if field.form is Form.ANSWER and not any(map(str.isdigit, value)):
             return False  # the first word of a longer reply
         label = text[field.label_start : field.label_end]
-        if value.isdigit() and len(value) < 8 and label.lower().endswith(("token", "토큰")):
-            return False  # a count of tokens
+        if value.isdigit() and len(value) < 8 and self.OF_A_TOKENIZER.search(label):
+            return False
+        if quoted and self.AFTER_STRING.match(value):
+            return False
         if quoted and field.form is not Form.PROSE:
             return value.isascii() or " " not in value  # a Korean sentence is a message
-        if self.CODE.match(value) or (
-            value.isalpha() and english_kind(value) and field.form is Form.PROSE
-        ):
+        if self._is_code(value, field, text):
             return False
         if not value[-1].isalpha() and self.COUNTED.match(text, field.start + len(value)):
             return False
@@ -98,3 +108,16 @@ class KoreanSecretRecognizer(RuleRecognizer):
             spaced = text[field.start - 2 : field.start] == "= "
             return (in_korean and value.islower()) if field.form is Form.PROSE else not spaced
         return field.form is not Form.PROSE or any(map(str.isdigit, value)) or value[0].isalpha()
+
+    def _is_code(self, value: str, field: Field, text: str) -> bool:
+        """Whether an unquoted value is a call, a variable or the name of the next field."""
+        if self.CODE.match(value):
+            return True
+        stands_apart = field.form is Form.PROSE or "\n" in text[field.label_end : field.start]
+        if stands_apart and self.NEXT_KEY.match(text, field.start):
+            return True
+        if field.form is Form.PROSE:
+            return value.isalpha() and english_kind(value) is not None
+        label = text[field.label_start : field.label_end]
+        end = field.start + len(value)
+        return field.form is Form.MARKED and is_variable(text, field.start, end, label)

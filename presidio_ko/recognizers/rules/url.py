@@ -20,7 +20,7 @@ class KoreanUrlRecognizer(RuleRecognizer):
     ENTITIES = ("URL",)
 
     URL = re.compile(
-        rf"""(?P<opening>(?i:(?:https?|s?ftp|wss?)://|www\.))(?:[가-힣]{{1,20}}\.한국|(?=\w)){_REST}
+        rf"""(?P<opening>(?i:(?:https?|s?ftp|wss?)://|(?<![a-z]\.)www\.))(?:[가-힣]{{1,20}}\.한국|(?=\w)){_REST}
         | (?<![A-Za-z0-9@._/-])(?:[a-z0-9][a-z0-9-]{{0,62}}+\.){{1,5}}
           (?:com|net|org|kr|edu|gov|io|me|ly|gl|be|co|ai|tv|info|biz)(?![A-Za-z0-9@(_-]|\.[a-z])
           (?:(?=[/?]|:[0-9]){_REST})?""",
@@ -28,6 +28,7 @@ class KoreanUrlRecognizer(RuleRecognizer):
     )
     # These endings are also names in programs: logger.info, model.ai, java.io.
     AMBIGUOUS = re.compile(r"[^./]+\.(?:io|me|ly|gl|be|co|ai|tv|info|biz)|(?:self|this|javax?)\..*")
+    MEMBER = re.compile(r"\.[A-Z]")
     CLOSING_PUNCTUATION = ".:;!?*~("
 
     def read(self, parsed: ParsedText) -> Iterator[Span]:
@@ -43,7 +44,8 @@ class KoreanUrlRecognizer(RuleRecognizer):
 
     def _is_code(self, parsed: ParsedText, start: int, url: str) -> bool:
         end = start + len(url)
-        if "/" in url or "URL" in parsed.hints(start, end):
+        has_member = self.MEMBER.match(parsed.text, end) is not None
+        if "/" in url or ("URL" in parsed.hints(start, end) and not has_member):
             return False
         return bool(self.AMBIGUOUS.fullmatch(url)) or is_identifier(parsed.text, start, end)
 
