@@ -19,6 +19,7 @@ _LONGEST_LABEL, _LONGEST_KEY = 64, 500
 _PART_OF_PARENT = re.compile(
     r"""(?i)number|num|no|value|full|first|middle|last|given|family|ko|en|home|work|office|primary
     |secondary|main|detail|road|jibun|line_?\d|city|district|year|month|day|date
+    |mid|front|back|current|confirm
     |old|new|before|after|raw|formatted
     |번호|값|한글|영문|한자|자택|집|상세|도로명|지번|앞자리|뒷자리|년|연도|월|일|변경[ ]?[전후]""",
     re.VERBOSE,

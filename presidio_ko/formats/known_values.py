@@ -68,7 +68,9 @@ class KnownValues:
             return
         value = value if value.isascii() else fold(value)
         bare = _SEPARATORS.sub("", value)
-        for form in (value, bare) if bare.isdecimal() else (value,):
+        # A formula compares a phone number without its leading zero, as the sheet stores it.
+        other = bare.removeprefix("0") if value == bare and entity == "PHONE_NUMBER" else bare
+        for form in (value, other) if bare.isdecimal() else (value,):
             if _is_distinctive(form, bare):
                 self._entity_of.setdefault(form, entity)
                 self._lengths[form[:2]].add(len(form))

@@ -11,6 +11,7 @@ from presidio_ko.formats.editing import Editor
 # UTF-16 reads any two bytes as a character, so a line of UTF-8 turns into Chinese characters.
 # Real UTF-16 has a zero byte or a byte of Hangul's range every few characters.
 _EIGHT_BIT_TEXT = re.compile(rb"(?:[\t\n\r -~]|[\xea-\xed][\x80-\xbf]{2}){12,}+")
+_HANGUL_IN_UTF8 = re.compile(rb"(?:[\xea-\xed][\x80-\xbf]{2}){3}")
 _WORD_OR_NUMBER = re.compile(rb"[0-9][0-9-]{5}|[\xea-\xed]|[a-z]{3}[ @=:][ -~]*[a-z]{3}[ .\r\n]")
 # The other way round, UTF-16 in a file of UTF-8 or CP949 has a zero after each Latin character.
 _WIDE_TEXT = re.compile("(?:[ -~]\0){4}")
@@ -60,5 +61,6 @@ class LegibilityCheck:
         if not text.isascii() and _GARBLED.search(text):
             return True
         if self._encoding.startswith("utf-16"):
-            return any(_WORD_OR_NUMBER.search(run[0]) for run in _EIGHT_BIT_TEXT.finditer(data))
+            runs = (run[0] for run in _EIGHT_BIT_TEXT.finditer(data))
+            return bool(_HANGUL_IN_UTF8.search(data)) or any(map(_WORD_OR_NUMBER.search, runs))
         return "\0" in text and _WIDE_TEXT.search(text) is not None

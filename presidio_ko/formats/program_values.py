@@ -41,6 +41,7 @@ _GENERATED = re.compile(
     | (?:application|text|image|audio|video)/[\w.+-]+""",
     re.VERBOSE | re.ASCII,
 )
+_COUNTED = re.compile(r"[a-z]+(?:[_-][a-z]+)*[_-]\d{1,6}")
 _KEYWORD = re.compile(r"[a-z]+(?:[_.-][a-z]+|[A-Z][a-z]+)*|[A-Z]+(?:_[A-Z]+)*|[a-z]{2}[-_][A-Z]{2}")
 # Beside one of these, `name` is a function's and `id` is a call's or a message's.
 _OF_A_CALL = frozenset(
@@ -58,7 +59,12 @@ def _last_word(key: str) -> str:
 
 def describes_a_field(key: str) -> bool:
     """Whether `key` says something about the field above it, and holds none of its values."""
-    return _last_word(key) in _DESCRIBES or _last_word(key) in _OF_A_PROGRAM
+    return _last_word(key) in _DESCRIBES or is_chosen_by_program(key)
+
+
+def is_chosen_by_program(key: str) -> bool:
+    """Whether the values of `key` are ids, types or the like."""
+    return _last_word(key) in _OF_A_PROGRAM
 
 
 def is_token(text: str) -> bool:
@@ -76,6 +82,8 @@ def value_column(text: str, key: str, column: Column | None) -> Column | None:
         # Only a label makes a timestamp a birthday. It would also make any id a login.
         return CODE
     word = _last_word(key)
+    if word in _OF_A_PROGRAM and _COUNTED.fullmatch(text):
+        return CODE
     if word in _OF_A_PROGRAM:
         return read_by(Scan.FIRM, column) if column else CODE
     is_plain_key = bool(word) and word not in _OF_A_PERSON and not (column and column.entity)

@@ -57,8 +57,7 @@ def _is_explained(text: str, column: Column) -> bool:
 def _read_with_labels(pipeline: Pipeline, pieces: list[Piece]) -> list[list[Span]]:
     columns = [piece.column or _NO_COLUMN for piece in pieces]
     labelled = [
-        f"{column.label}: {piece.text}" if column.label else piece.text
-        for piece, column in zip(pieces, columns, strict=True)
+        _labelled(piece.text, column.label) for piece, column in zip(pieces, columns, strict=True)
     ]
     distinct = list(dict.fromkeys(labelled))
     scanned = dict(zip(distinct, pipeline.analyze_many(distinct), strict=True))
@@ -73,6 +72,13 @@ def _read_with_labels(pipeline: Pipeline, pieces: list[Piece]) -> list[list[Span
             ]
         )
     return findings
+
+
+def _labelled(text: str, label: str) -> str:
+    if not label:
+        return text
+    # The first of several lines may be a table's header, which must begin its line.
+    return f"{label}:\n{text}" if "\n" in text else f"{label}: {text}"
 
 
 def _is_firm(span: Span) -> bool:

@@ -124,7 +124,8 @@ class TreeReader:
             if in_frame and own.entity:
                 yield from self._frame_column(entries_of(value) or (), below, own, depth + 1)
             else:
-                yield from self._value(value, below, own, depth + 1, headings)
+                beside = _NO_HEADINGS if program_values.is_chosen_by_program(key) else headings
+                yield from self._value(value, below, own, depth + 1, beside)
 
     def _frame_column(
         self, entries: Sequence[tuple[Any, Any]], path: _Path, column: Column, depth: int

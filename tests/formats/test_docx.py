@@ -309,3 +309,14 @@ def test_only_a_value_changes_whatever_the_markup(docx, anonymized, unpack, mark
     before, after = (PHONE, "&lt;PHONE_NUMBER&gt;") if has_value else ("회의 안내",) * 2
     output = unpack(anonymized(docx(body(before)), "docx"))["word/document.xml"]
     assert f"<w:body>{body(after)}</w:body>" in output.replace(' xml:space="preserve"', "")
+
+
+def test_the_default_of_a_form_field_goes_with_its_text(docx, anonymized, unpack):
+    def box(label, value):
+        data = f'<w:ffData><w:textInput><w:default w:val="{value}"/></w:textInput></w:ffData>'
+        return f"<w:p>{runs(label)}<w:r><w:fldChar>{data}</w:fldChar></w:r>{runs(value)}</w:p>"
+
+    kept = box("수량: ", "120")
+    output = unpack(anonymized(docx(box("생년월일: ", "771225") + kept), "docx"))
+    assert "771225" not in output["word/document.xml"]
+    assert kept in output["word/document.xml"]

@@ -14,10 +14,11 @@ HEAD = "From: a@example.com\nMIME-Version: 1.0\nContent-Transfer-Encoding: {}\n\
         LOG.encode("utf-16") + (LINE * 2).encode(),
         LOG.encode("utf-16") + b"tel 010-2345-6789\n" + LOG.encode("utf-16-le"),
         LOG.encode("utf-16") + (LINE * 2).encode("cp949") + LOG.encode("utf-16-le"),
+        LOG.encode("utf-16") + "김하늘\n".encode(),
         (LOG * 3).encode() + "tel 010-2345-6789".encode("utf-16-le"),
         (LOG + "담당 김하늘".encode().decode("latin-1")).encode(),
     ],
-    ids=["utf-8 at the end", "ascii inside", "cp949 inside", "utf-16 at the end", "garbled"],
+    ids=["utf-8 last", "ascii inside", "cp949 inside", "one name", "utf-16 last", "garbled"],
 )
 def test_a_part_in_another_encoding_is_reported(run, data):
     report = run(data, "text")[1]

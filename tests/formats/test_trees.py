@@ -143,3 +143,24 @@ def test_a_list_with_one_word_like_a_field_is_still_read(anonymized):
         "김민준에게 보낼 것": 1,
     }
     assert "김민준" not in anonymized(json.dumps(notes, ensure_ascii=False), "json")
+
+
+def test_a_key_that_says_nothing_takes_the_field_above_it(deid):
+    record = {"phone": {"mid": "2345", "last": "6789"}, "password": {"current": "apple"}}
+    (hidden,) = deid.anonymize_records([record])
+    assert hidden["phone"] == {"mid": "<PHONE_NUMBER>", "last": "<PHONE_NUMBER>"}
+    assert hidden["password"] == {"current": "<SECRET>"}
+
+
+def test_ids_that_a_program_counted_stay(deid):
+    record = {"id": "sample_12", "fields": ["phone", "password"], "ids": [101, 102]}
+    assert list(deid.anonymize_records([record])) == [record]
+
+
+def test_a_table_inside_a_string_is_read_by_its_header(deid):
+    (hidden,) = deid.anonymize_records([{"result": "생년월일,비밀번호\n900101,apple"}])
+    assert hidden["result"] == "생년월일,비밀번호\n<DATE_OF_BIRTH>,<SECRET>"
+
+
+def test_no_may_stand_for_the_last_word_of_a_field(deid):
+    assert list(deid.anonymize_records([{"차트No.": "88213"}])) == [{"차트No.": "<GENERIC_ID>"}]

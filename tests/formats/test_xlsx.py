@@ -246,3 +246,16 @@ def test_only_a_value_changes_whatever_the_cells(anonymized, rows):
         return saved(workbook(["수량", "금액", "휴대폰"], *body))
 
     assert values(anonymized(book(1023456789), "xlsx")) == values(book("<PHONE_NUMBER>"))
+
+
+def test_a_formula_loses_a_phone_number_that_lost_its_zero(anonymized):
+    book = workbook(["휴대폰", "수량"], [1023456789, "=IF(A2=1023456789,1,0)"])
+    assert values(anonymized(saved(book), "xlsx"))[1][1] == '=IF(A2="<PHONE_NUMBER>",1,0)'
+
+
+def test_a_name_in_a_number_format_is_hidden(anonymized):
+    book = workbook([1, 2])
+    book.active["A1"].number_format = '0" 김민수 과장 확인"'
+    book.active["B1"].number_format = '[빨강]0"개"'
+    formats = [cell.number_format for cell in opened(anonymized(saved(book), "xlsx")).active[1]]
+    assert formats == ['0" <PERSON> 과장 확인"', '[빨강]0"개"']

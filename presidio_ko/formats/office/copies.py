@@ -1,14 +1,16 @@
 """Second copies of a text in another form, which no search for the same characters would find.
 
-A date picker keeps its date in an attribute, a smart tag keeps year, month and day apart, and a
-phonetic guide spells a name in another script. Each goes when the text that it mirrors changes.
+A date picker keeps its date in an attribute, a form field keeps its default, a smart tag keeps
+year, month and day apart, and a phonetic guide spells a name in another script. Each goes when the
+text that it mirrors changes.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 
-from presidio_ko.archives.archive import Archive, Element, attribute, local_name, remove_all
+from presidio_ko.archives.archive import Archive, Element, attribute, local_name, remove, remove_all
 
 _TEXTS = ("{*}t", "{*}delText", "{*}mainText", "{*}subText")
 # The element around a base text and its guide, with the names of the two.
@@ -27,7 +29,17 @@ def copies_following_edits(archive: Archive) -> Iterator[None]:
         for base, guide in [[each.find(f"{{*}}{name}") for name in _GUIDES[local_name(each.tag)]]]
         if base is not None and guide is not None
     ]
+    defaults = [
+        (default, paragraph, _text(paragraph))
+        for box in _all(roots, "textInput")
+        for default in box.iterchildren("{*}default")
+        for paragraph in islice(box.iterancestors("{*}p"), 1)
+    ]
     yield
+    for default, paragraph, old in defaults:
+        value = attribute(default, "val")
+        if value and _text(paragraph).count(value) < old.count(value):
+            remove(default)
     for base, old_base, guide, old_guide in guides:
         if _text(base) != old_base and _text(guide) == old_guide:
             _set_text(guide, _text(base))

@@ -131,6 +131,8 @@ def attribute_column(element: Element, key: str, value: str, columns: Columns) -
         return heading_column(value) or _by_value(value)
     if own == "instr":
         return field_code_column(value)
+    if own == "formatCode" and _holds_a_name(value):
+        return SCRIPT  # a number format may show a typed text in quotes
     if role is Role.TYPED and own == "name":
         return MARKUP if _NUMBERED_SHAPE.fullmatch(value) else typed_column(value)
     if role is Role.TYPED and own in ("val", "selectedValue", "value"):
@@ -188,5 +190,8 @@ def _column_of(role: Role | None, value: str) -> Column | None:
 def _by_value(value: str) -> Column | None:
     if value.isascii():
         return CODE if _MAY_HOLD_A_VALUE.search(value) else MARKUP
-    is_prose = " " in value.strip() or any(map(is_surely_name, _HANGUL_WORD.findall(value)))
-    return None if is_prose else CODE
+    return None if " " in value.strip() or _holds_a_name(value) else CODE
+
+
+def _holds_a_name(value: str) -> bool:
+    return any(map(is_surely_name, _HANGUL_WORD.findall(value)))
