@@ -24,7 +24,7 @@ _LONGEST_ESCAPE = 9
 # In C:\Users\nari, \n is no escape.
 _WINDOWS_PATH = re.compile(r"(?:(?<![A-Za-z])[A-Za-z]:|\\[A-Z]\w*|\b[A-Z]{2,})$|:\\[^\s\"]*$")
 _IDENTIFIER_END = re.compile(r"[A-Za-z0-9_]*+(?:\.[A-Za-z_][A-Za-z0-9_]*+)*+")
-_CALL = re.compile(r"\((?:\)|[\"'{\[$]|[a-z_]\w*+ ?[,)=.(])", re.ASCII)
+_CALL = re.compile(r"\((?:\)|[\"'{\[$]|[a-z_]\w*+ ?[,)=.(])|\[(?:[0-9]\]|[\"'])", re.ASCII)
 _KEYWORD_BEFORE = re.compile(
     r"(?<![A-Za-z])(?:(?:def|class|const|let|var|func|function|import|package|interface|extends"
     r"|throws|raise|await|void|private|public|static) |self\.|this\.|, line [0-9]{1,6}, in )$"

@@ -109,6 +109,8 @@ def _header(text: str, line: re.Match[str], delimiter: str) -> list[_Column]:
     cells = _split(line, delimiter)
     if any(len(text[start:end].strip()) > _LONGEST_HEADER_CELL for start, end in cells):
         return []
+    if delimiter in ",;" and sum(start < end for start, end in cells) < 2:
+        return []  # one item of a list, or one statement
     columns = [_Column(kind_of_field(text[start:end].strip()), start, end) for start, end in cells]
     # Sentences have spaces, and commas before spaces, so such a line must prove more.
     in_prose = delimiter == _SPACES or (delimiter in ",;" and f"{delimiter} " in line[0])

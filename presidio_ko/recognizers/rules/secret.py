@@ -56,6 +56,8 @@ class KoreanSecretRecognizer(RuleRecognizer):
     # In print("password:", word), the quote after the label closes a string.
     AFTER_STRING = re.compile(r"[ ]?(?:[,+%][ ]|\)[ ;).,])")
     LONGEST_CODE = 100
+    CALL = re.compile(r"[A-Za-z_]\w*+\([A-Za-z_.]*+\)")
+    LIKE_PASSWORD = re.compile(r"(?!:).*?(?:[0-9!#$%^&*]|@.)")
     COUNTED = re.compile(r"[자회개년월분초원명]|일(?!치)")
 
     def read(self, parsed: ParsedText) -> Iterator[Span]:
@@ -110,14 +112,19 @@ class KoreanSecretRecognizer(RuleRecognizer):
         return field.form is not Form.PROSE or any(map(str.isdigit, value)) or value[0].isalpha()
 
     def _is_code(self, value: str, field: Field, text: str) -> bool:
-        """Whether an unquoted value is a call, a variable or the name of the next field."""
-        if self.CODE.match(value):
+        """Whether an unquoted value is a call, a variable, a word or the name of the next field."""
+        label, tie = text[field.label_start : field.label_end], text[field.label_end : field.start]
+        if self.CODE.match(value) or (tie.endswith("= ") and self.CALL.match(value)):
             return True
-        stands_apart = field.form is Form.PROSE or "\n" in text[field.label_end : field.start]
-        if stands_apart and self.NEXT_KEY.match(text, field.start):
+        if tie.endswith("== ") and value[0].isalpha():
             return True
-        if field.form is Form.PROSE:
-            return value.isalpha() and english_kind(value) is not None
-        label = text[field.label_start : field.label_end]
-        end = field.start + len(value)
-        return field.form is Form.MARKED and is_variable(text, field.start, end, label)
+        if (field.form is Form.PROSE or "\n" in tie) and self.NEXT_KEY.match(text, field.start):
+            return True
+        if field.form is not Form.PROSE:
+            end = field.start + len(value)
+            return field.form is Form.MARKED and is_variable(text, field.start, end, label)
+        if value.isalpha():
+            return english_kind(value) is not None
+        # Any word may follow "token" in English or in code, so it must look like a password.
+        is_introduced = not label.isascii() or (tie.endswith(" is ") and value[-1] != ":")
+        return not (is_introduced or self.LIKE_PASSWORD.match(value))
