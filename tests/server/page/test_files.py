@@ -72,6 +72,18 @@ def test_a_box_drawn_on_a_pdfs_page_takes_the_text_under_it(visit, plain, pdf):
     assert second.render().to_pil().convert("L").getpixel((150, 40)) == 0
 
 
+def test_typing_a_value_leaves_the_page_in_view(visit, plain, pdf):
+    officer = visit(plain)
+    title = b"9 0 obj<</Title(Notice)>>endobj\ntrailer<</Info 9 0 R"
+    titled = pdf("one umbrella").replace(b"trailer<<", title)
+    officer.drop({"신청서.pdf": titled})
+    officer.wait()
+    officer["mark-value"].fill("umbrella")
+    officer["mark"].click()
+    expect(officer.group("umbrella")).to_contain_text("1곳")
+    expect(officer["screen-number"]).to_have_text("1/2")
+
+
 def test_a_scan_is_read_by_ocr_and_painted_over(visit, plain, pdf):
     import pypdfium2
     from PIL import Image

@@ -136,7 +136,8 @@ export class Review {
   /** Look at one occurrence of the group with `key`, on the screen that has it. */
   goTo(key, index = 0) {
     this.cursor = { key, index };
-    const has = (screen) => (this.spot ? screen.pieces.includes(this.spot.piece) : screen.page === this.group?.box?.[0]);
+    const { spot, group } = this;
+    const has = (screen) => (spot ? screen.pieces.includes(spot.piece) : group?.box && screen.page === group.box[0]);
     const found = this.findings?.screens.findIndex(has) ?? -1;
     this.showScreen(found < 0 ? this.screenIndex : found);
   }
