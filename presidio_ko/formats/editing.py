@@ -49,6 +49,8 @@ class Piece(NamedTuple):
     inset: int = 0
     #: For a cell whose rule names a `subject` field: that field's value in the same row.
     subject: str = ""
+    #: Its format takes only a replacement of the value's length, and writes a mask for any other.
+    keeps_length: bool = False
 
 
 class Edit(NamedTuple):

@@ -48,7 +48,10 @@ def rewrite_hwp(job: Job) -> None:
         *_summary(container, job),
     ]
     binaries = Binaries(container, settings, job)
-    pieces = [Piece(each.stored.text, each.place, each.column) for each in texts]
+    pieces = [
+        Piece(each.stored.text, each.place, each.column, keeps_length=job.same_format)
+        for each in texts
+    ]
     edits = edit_with_pictures(pieces, binaries.pictures, job, as_text=not job.same_format)
     if not job.same_format:
         job.target.write("".join(_plain_text(texts, edits)).encode(errors="replace"))

@@ -1,7 +1,6 @@
 """Text that knows where in its records each character is stored, and can be masked there."""
 
 import re
-import unicodedata
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -10,6 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple, Self
 
 from presidio_ko.formats.editing import Edit
+from presidio_ko.formats.length_masks import mask_of
 
 # In a paragraph these control characters take one 16-bit unit. All others below 32 take eight.
 _SHORT_CONTROLS = {0, 10, 13, *range(24, 32)}
@@ -82,9 +82,9 @@ def paragraph_stretches(payload: memoryview) -> list[Stretch]:
 
 
 def _in_place_of(character: str, wanted: str) -> str:
-    """As many units as `character` has, and about as wide, since lines are not laid out again."""
+    """As many 16-bit units as `character` has: `wanted` if it will do, or else a mask."""
     if character > "\uffff":
         return "**"
     if wanted and wanted <= "\uffff" and not _CONTROL.match(wanted):
         return wanted
-    return "■" if unicodedata.east_asian_width(character) in "WF" else "*"
+    return mask_of(character)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from presidio_ko.formats.editing import Edit, Piece
 from presidio_ko.formats.editors import Anonymizer
+from presidio_ko.formats.length_masks import mask_of
 from presidio_ko.operators.encryption import Encryption
 from presidio_ko.operators.rule import Rule
 from presidio_ko.pipeline.core import Pipeline
@@ -36,6 +37,8 @@ class Replaced(NamedTuple):
     edit: Edit
     entity_type: str
     rule: Rule
+    #: The rule's replacement did not fit, so a mask stands for it.
+    is_mask: bool
 
 
 class _Digesting(Anonymizer):
@@ -164,9 +167,12 @@ class ReviewedEditor(_Digesting):
             entity_type = types.get(edit.start, findings[0].entity_type)
             own_rule = piece.column.rule if piece.column else None
             rule = own_rule or self._pipeline.policy.rule_for(entity_type)
+            is_mask = piece.keeps_length and len(edit.text) != edit.end - edit.start
+            if is_mask:
+                edit = edit._replace(text=mask_of(piece.text[edit.start : edit.end]))
             if self._request.shown is not None:
                 edit = self._as_shown(position, edit, rule)
-            self.replaced.append(Replaced(position, edit, entity_type, rule))
+            self.replaced.append(Replaced(position, edit, entity_type, rule, is_mask))
             noted.append(edit)
         return noted
 

@@ -80,8 +80,8 @@ def _edits(
             "end": edit.end,
             "text": edit.text,
             "entity_type": entity_type,
-            "restorable": is_restorable(deid.policy, entity_type, rule),
+            "restorable": not is_mask and is_restorable(deid.policy, entity_type, rule),
             "boxes": document.boxes(position, edit.start, edit.end) if document else [],
         }
-        for position, edit, entity_type, rule in editor.replaced
+        for position, edit, entity_type, rule, is_mask in editor.replaced
     ]

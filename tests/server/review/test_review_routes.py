@@ -223,6 +223,32 @@ def test_added_values_are_whole_words_and_spare_a_files_markup(plain):
     assert sorted(matches) == [[0, 0, 0, 2], [0, 3, 7, 9], [1, 1, 0, 6], [2, 1, 7, 10]]
 
 
+def test_an_added_value_is_found_where_a_line_breaks_in_it(plain):
+    text = "푸른\n하늘의 초록우\r\n산, 푸른 하 \n늘\n초록우 산\t연초록\n우산 이 수를 이\n수"
+    search = {"values": ["푸른 하늘", "초록우산", "이수"], "texts": [text], "markup": []}
+    matches = events(plain, "words", search)[-1]["result"]["matches"]
+    assert sorted((value, text[start:end]) for value, _, start, end in matches) == [
+        (0, "푸른\n하늘"),
+        (0, "푸른 하 \n늘"),
+        (1, "초록우\r\n산"),
+        (1, "초록우 산"),
+        (2, "이\n수"),
+    ]
+
+
+def test_a_preview_of_hwp_shows_its_masks_and_promises_no_restoring(keyed):
+    from presidio_ko.formats.hwp.compound_file import compound_file
+
+    text = "메일 a@example.com\r".encode("utf-16-le")
+    header = b"HWP Document File".ljust(256, b"\0")
+    record = (67 | len(text) << 20).to_bytes(4, "little") + text
+    data = compound_file({"FileHeader": header, "BodyText/Section0": record})
+    review = Review(keyed, data, name="a.hwp")
+    [edit] = review.write()["result"]["edits"]
+    assert (edit["text"], edit["restorable"]) == ("*" * 13, False)
+    assert by_command(review.approved(), "hwp").decode() == f"메일 {edit['text']}\n"
+
+
 def test_restoring_needs_a_key_that_may(keyed, bearer):
     for headers, status in ((None, 401), (bearer["hr-indexer"], 403)):
         assert keyed.post("/page/restore", content=body({}), headers=headers).status_code == status
