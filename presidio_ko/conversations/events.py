@@ -10,6 +10,7 @@ from presidio_ko.conversations.text_restorer import Tally, TextRestorer
 Event = dict[str, Any]
 
 _CHAT_TEXTS = ("reasoning", "reasoning_content", "content", "refusal")
+_CHAT_CALLS = ("function_call", "tool_calls")
 # Thinking and its signature are not listed: the provider wants them back as it wrote them.
 _ANTHROPIC_TEXTS = {"text_delta": "text", "input_json_delta": "partial_json"}
 _RESPONSES_POSITION = ("output_index", "content_index", "summary_index", "command_index")
@@ -91,12 +92,11 @@ class EventRestorer:
             for name in _CHAT_TEXTS:
                 if name not in written:
                     before += self._close(index, name)
-        for name in written:
-            delta[name] = (
-                restored(name, delta[name], partial(_only, name))
-                if isinstance(delta[name], str)
-                else self._conversation.restore(delta[name]).text
-            )
+        for name, value in delta.items():
+            if name in written and isinstance(value, str):
+                delta[name] = restored(name, value, partial(_only, name))
+            elif name not in _CHAT_CALLS and isinstance(value, dict | list):
+                delta[name] = self._conversation.restore(value).text  # such as a citation
         if call := delta.get("function_call"):
             delta["function_call"] = _with_arguments(call, restored)
         if calls := delta.get("tool_calls"):

@@ -68,3 +68,13 @@ def test_a_stand_in_is_counted_once_though_responses_repeats_it(chat):
     at, before = {"output_index": 0, "content_index": 0}, chat.unresolved
     restored(chat, [{"type": "response.output_text.delta", "delta": "[인물9]", **at}, {"type": "response.output_text.done", "text": "[인물9]", **at}])  # fmt: skip
     assert chat.unresolved == before + 1
+
+
+def test_a_field_that_arrives_whole_is_restored_too(deid):
+    chat = deid.conversation()
+    chat.anonymize("성명: 김민준")
+
+    def chunk(title):
+        return {"choices": [{"index": 0, "delta": {"annotations": [{"title": title}]}}]}
+
+    assert EventRestorer(chat).feed(chunk("[인물1] 약력")) == [chunk("김민준 약력")]
