@@ -24,6 +24,8 @@ _PART_OF_PARENT = re.compile(
     |번호|값|한글|영문|한자|자택|집|상세|도로명|지번|앞자리|뒷자리|년|연도|월|일|변경[ ]?[전후]""",
     re.VERBOSE,
 )
+# Below `name`, these show that it is a person's, as in HL7's and FHIR's patient records.
+_PARTS_OF_A_NAME = ("given", "family", "first", "middle", "last")
 # A number under such a name identifies a person only in a table of people.
 _OWN_NUMBER = re.compile(
     r"""(?i)(?:병원|원내|원무|외래|입원)?(?:등록|고유|식별|개인|진료|진찰권?|병원|원내|대상자|수진자
@@ -148,7 +150,8 @@ class Columns:
             )
         if entity is None or entity not in self._entities:
             return Column(label, impersonal=kind == NOT_PERSONAL and not self._finds_figures)
-        doubtful = kind == ROLE or label.lower() == "name"
+        is_bare_name = label.lower() == "name" and name.lower() not in _PARTS_OF_A_NAME
+        doubtful = kind == ROLE or is_bare_name
         return Column(
             "" if label.lower() == "name" else label,
             entity,

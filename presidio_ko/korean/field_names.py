@@ -105,7 +105,7 @@ _ENGLISH = {
     "LOCATION": "address addr street addressline addressdetail addrdetail addrdtl juso",
     "KR_POSTAL_CODE": "zip zipcode postal postcode postcd postno postnum zonecode zoneno",
     "DATE_OF_BIRTH": """dob birth birthday birthdate dateofbirth birthdt birthymd brthdy brdt bday
-        born birthyear""",
+        born birthyear birthtime""",
     "PHONE_NUMBER": """phone telephone tel mobile cell cellphone hp fax contact msisdn mdn ctn
         mbtlnum mphone handphone""",
     "EMAIL_ADDRESS": "email mail emailaddress emailaddr mailaddress mailaddr eml",

@@ -160,3 +160,9 @@ def test_a_text_box_is_read_with_the_label_beside_it(anonymized, page):
     cleaned = anonymized(page, "html")
     assert not re.search("900101|1234567", cleaned)
     assert (cleaned.count("<input"), cleaned.count("확인")) == (2, page.count("확인"))
+
+
+def test_the_parts_of_a_patients_name_and_the_birth_time_are_hidden(anonymized):
+    patient = '<patient><name><family>{0}</family><given>{1}</given></name><birthTime value="{2}"/></patient>'
+    hidden = "&lt;PERSON&gt;", "&lt;PERSON&gt;", "&lt;DATE_OF_BIRTH&gt;"
+    assert anonymized(patient.format("김", "하늘", "19900101"), "xml") == patient.format(*hidden)
