@@ -4,7 +4,7 @@ It gives what `Anonymizer` would, but works down a column, and builds no piece, 
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 
 from presidio_ko.formats import shapes
 from presidio_ko.formats.columns import Column
@@ -12,11 +12,18 @@ from presidio_ko.formats.editors import Anonymizer
 from presidio_ko.formats.piece_detection import findings_by_column
 from presidio_ko.operators.base import REMOVED, Context
 from presidio_ko.operators.rule import Rule
+from presidio_ko.pipeline.core import Pipeline
 from presidio_ko.pipeline.issued_tokens import find_issued_tokens
+
+_REMEMBERED_CELLS = 4096
 
 
 class ColumnAnonymizer(Anonymizer):
     """An `Anonymizer` that a format may also hand whole columns."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        super().__init__(pipeline)
+        self._appliers: dict[tuple[Rule, str], Callable[[str], object]] = {}
 
     def replace_columns(
         self, columns: Sequence[Column], cells: Sequence[Sequence[str]]
@@ -74,11 +81,7 @@ class ColumnAnonymizer(Anonymizer):
         self.counts[entity] += len(rows)
         if rule.operator == "keep":
             return texts
-        context = Context(entity, self._scope, None, catalogue=self._pipeline.policy.catalogue)
-        new = list(texts)
-        apply: Callable[[str], object] = partial(rule.apply, context=context)
-        if rule.reads_every_cell:
-            apply = cache(apply)  # ages and amounts repeat down a column
+        new, apply = list(texts), self._applier(rule, entity)
         for row in rows:
             value = texts[row]
             if value.removesuffix(".0").isdecimal() and not rule.reads_every_cell:
@@ -87,6 +90,17 @@ class ColumnAnonymizer(Anonymizer):
             new[row] = result if isinstance(result, str) else REMOVED
         counts.removed += new.count(REMOVED)
         return new
+
+    def _applier(self, rule: Rule, entity: str) -> Callable[[str], object]:
+        """Applies `rule` to a cell. Ages and amounts repeat, so their results are remembered."""
+        if (rule, entity) not in self._appliers:
+            context = Context(entity, self._scope, None, catalogue=self._pipeline.policy.catalogue)
+            apply = partial(rule.apply, context=context)
+            remembers = rule.reads_every_cell
+            self._appliers[rule, entity] = (
+                lru_cache(_REMEMBERED_CELLS)(apply) if remembers else apply
+            )
+        return self._appliers[rule, entity]
 
 
 def _needs_only_the_value(rule: Rule | None) -> bool:

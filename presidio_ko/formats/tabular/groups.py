@@ -39,6 +39,13 @@ def no_such_column(name: str) -> InputError:
     )
 
 
+def only_position(name: str, found: Sequence[int]) -> int | None:
+    """The one position at which the column `name` was `found`, if any. Several are an error."""
+    if len(found) > 1:
+        raise InputError(f"Several columns are called '{name}'. Rename all but one.")
+    return found[0] if found else None
+
+
 def judged_batches(
     parts: Iterable[tuple[T, Sequence[Group]]], editor: Editor
 ) -> Iterator[tuple[T, list[bool]]]:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from presidio_ko.errors import InputError
-from presidio_ko.formats.tabular.groups import no_such_column
+from presidio_ko.formats.tabular.groups import no_such_column, only_position
 from presidio_ko.policy.entries import field_key
 
 _LONGEST_NAME = 200
@@ -59,10 +58,7 @@ class HeaderFinder:
 
     def position(self, name: str) -> int | None:
         """Where the wanted column `name` stands in the current header, if it has one."""
-        found = [at for at, key in self.keys.items() if key == field_key(name)]
-        if len(found) > 1:
-            raise InputError(f"Several columns are called '{name}'. Rename all but one.")
-        return found[0] if found else None
+        return only_position(name, [at for at, key in self.keys.items() if key == field_key(name)])
 
     def positions(self, names: Iterable[str]) -> list[int]:
         """Where each of `names` stands. Raises `InputError` if the header lacks one."""

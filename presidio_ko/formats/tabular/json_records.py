@@ -16,6 +16,7 @@ from presidio_ko.formats.text_streams import lines, text_streams
 
 # Decimal keeps every digit of a number.
 _DECODER = json.JSONDecoder(parse_int=Decimal, parse_float=Decimal, strict=False)
+_ARRAY = re.compile(r"\s*\[")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -44,10 +45,14 @@ def rewrite_json_records(job: Job) -> None:
     with text_streams(job) as (reader, write):
         text = whole_text(job, reader)
         records = map(_dumped, edit_records(job.editor, read_records([text])))
-        if text.lstrip().startswith("["):
-            write("[\n" + ",\n".join(records) + "\n]\n")
+        if _ARRAY.match(text):
+            write("[\n")
+            for number, record in enumerate(records):
+                write(f",\n{record}" if number else record)
+            write("\n]\n")
         else:
-            write("".join(f"{record}\n" for record in records))
+            for record in records:
+                write(f"{record}\n")
 
 
 def rewrite_json_line_records(job: Job) -> None:

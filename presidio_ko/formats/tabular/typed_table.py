@@ -22,7 +22,13 @@ from presidio_ko.formats.embedded import edit_pieces
 from presidio_ko.formats.program_values import Siblings, value_column
 from presidio_ko.formats.records import ReadRecord, RecordReader
 from presidio_ko.formats.table_labels import heading_column
-from presidio_ko.formats.tabular.groups import Group, group_of, no_such_column, quasi_columns
+from presidio_ko.formats.tabular.groups import (
+    Group,
+    group_of,
+    no_such_column,
+    only_position,
+    quasi_columns,
+)
 from presidio_ko.formats.tabular.record_rules import with_subject
 from presidio_ko.formats.typed_values import SCALARS, shown, text_of, with_edits
 from presidio_ko.policy.entries import field_key
@@ -85,11 +91,9 @@ class TypedTable:
     def position(self, name: str) -> int:
         """Where the column `name` stands. Raises `InputError` unless exactly one has that name."""
         found = [at for at, keys in enumerate(self._keys) if field_key(name) in keys]
-        if len(found) > 1:
-            raise InputError(f"Several columns are called '{name}'. Rename all but one.")
-        if not found:
+        if (position := only_position(name, found)) is None:
             raise no_such_column(name)
-        return found[0]
+        return position
 
     def safe_names(self, names: Sequence[str]) -> list[str]:
         """`names` of columns after editing, since a pivoted table has people for its columns."""
