@@ -26,6 +26,10 @@ Edits = dict[int, list[Edit]]
 
 # Rows above the header are titles, and are not judged. More than this many are another table.
 _MOST_TITLE_ROWS = 30
+_ANOTHER_TABLE = (
+    "A row looks like the header of another table, with other columns than the policy's. It and "
+    "the rows below it got the rules of the columns above. Save each table by itself."
+)
 
 
 class _Layout(NamedTuple):
@@ -133,6 +137,13 @@ class GridRules:
                 layout, quasi, follows_header = self._layout(), None, True
                 yield _Ruled(self._header_row(row, layout), layout)
                 continue
+            if (
+                row.is_header
+                and len(row.cells) > 1
+                and self._finder.has_data
+                and not follows_header
+            ):
+                self._editor.warn(_ANOTHER_TABLE)
             follows_header = False
             if self._is_judged and quasi is None:
                 # One wanted name alone may be a word of a title, such as a report's filter.

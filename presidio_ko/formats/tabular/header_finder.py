@@ -27,7 +27,8 @@ class HeaderFinder:
         #: The wanted names among them, as `field_key` spells them.
         self.keys: dict[int, str] = {}
         self._spellings: set[str] = set()
-        self._has_data = False
+        #: A row of data has followed the current header.
+        self.has_data = False
 
     def takes(
         self, cells: Mapping[int, str], *, may_be_header: bool = False, may_be_form: bool = False
@@ -39,17 +40,17 @@ class HeaderFinder:
             may_be_header: Other evidence says so, so it is looked at closely even among data.
             may_be_form: Its labels have values beside them, so one wanted name is not enough.
         """
-        if self._has_data and not may_be_header and self._spellings.isdisjoint(cells.values()):
+        if self.has_data and not may_be_header and self._spellings.isdisjoint(cells.values()):
             return False
         names = {at: text.strip().rstrip(": ") for at, text in cells.items()}
         if not self._is_header(names, may_be_form):
-            self._has_data = bool(self.keys)
+            self.has_data = bool(self.keys)
             return False
-        is_second_row = len(self.names) > 1 and not self._has_data
+        is_second_row = len(self.names) > 1 and not self.has_data
         self.names = self.names | names if is_second_row else names
         self.keys = self._keys_of(self.names)
         self._spellings = {cells[at] for at in self.keys if at in cells}
-        self._has_data = False
+        self.has_data = False
         return True
 
     def is_wanted(self, text: str) -> bool:
@@ -75,7 +76,7 @@ class HeaderFinder:
 
     def _is_header(self, names: dict[int, str], may_be_form: bool) -> bool:
         count = len(self._keys_of(names))
-        if self._has_data:
+        if self.has_data:
             # A row of data may hold words such as 이메일 too, but seldom two, and seldom no number.
             is_plain = not any(map(_DATA.search, names.values()))
             return names == self.names or (count > 1 and is_plain)

@@ -208,3 +208,11 @@ def test_whole_columns_give_what_single_cells_give(run, monkeypatch, format):
     assert any(results)
     monkeypatch.setattr(ColumnAnonymizer, "replace_columns", lambda *_: None)
     assert by_columns == outcome()
+
+
+def test_another_table_below_the_ruled_one_is_reported(run, ruled):
+    first = "성명,나이\n김하늘,34\n"
+    _, report = run(f"{first}\n보호자,연락처\n박서준,010-2345-6789\n", "csv", using=ruled())
+    assert "another table" in " ".join(report.warnings)
+    _, report = run(f"{first}\n{first}", "csv", using=ruled())
+    assert "another table" not in " ".join(report.warnings)
