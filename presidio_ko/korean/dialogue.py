@@ -19,8 +19,9 @@ _SPEAKER = rf"""(?:{_HEADING})?+(?:{_TIME}[ \t])?
     (?:\[[^\[\]\n]{{1,16}}\][ ]?:?[ ]{{0,2}}){{0,2}}
     (?:(?:{_NAME}(?:[ ]?[(\[][^()\[\]\n]{{1,10}}[)\]])?(?:[ ]?:|\t)|A[0-9]{{0,2}}[.)]|[→>▶-])
     [ ]{{0,2}})?"""
-_HESITATION = r"""(?:(?:네{1,3}|넵|예|아마도?|아|음|어|저기|잠시만요|잠깐만요|그게|그러니까
-    |(?i:yes|yeah|sure|ok(?:ay)?|u[mh]|it's|it[ ]is|that's))[,.…~ ]{1,4}){0,3}"""
+_HESITANT_WORD = r"""네{1,3}|넵|예|아마도?|아|음|어|저기|잠시만요|잠깐만요|그게|그러니까
+    |(?i:yes|yeah|sure|ok(?:ay)?|u[mh]|it's|it[ ]is|that's)"""
+_HESITATION = rf"(?:(?:{_HESITANT_WORD})[,.…~ ]{{1,4}}){{0,3}}"
 # 일 거예요 and 일걸요 end a guess, and count no days.
 _GUESSING = "일[ ]?(?:거[예에야]|겁니|걸요|텐데)"
 
@@ -44,7 +45,11 @@ _ASKING = re.compile(
 _REST_OF_LINE = re.compile(r"[^\r\n]{1,40}+(?=\r?\n)")
 _ENGLISH_REQUEST = re.compile(r"(?i:enter|provide|confirm|type|give me|tell me) your [a-z ]{0,20}$")
 _SENTENCE_END = re.compile(r"[A-Za-z ]{0,20}[.:]?(?=\r?\n)")
-_TURN = re.compile(rf"\s{{1,8}}+{_SPEAKER}{_HESITATION}(?:(?:저는|제[ ]?건)[ ])?", re.VERBOSE)
+# A turn that only asks for time, or grants it, comes before the answer.
+_WAITING = rf"\s{{1,8}}+{_SPEAKER}(?:(?:{_HESITANT_WORD})[,.…~ ]{{0,4}}+){{1,3}}(?=\r?\n)"
+_TURN = re.compile(
+    rf"(?:{_WAITING}){{0,2}}\s{{1,8}}+{_SPEAKER}{_HESITATION}(?:(?:저는|제[ ]?건)[ ])?", re.VERBOSE
+)
 _OTHER_HALF = re.compile("(?:[앞뒤뒷][^\n.?]{0,5}자리|[뒤뒷](?:에|쪽|번호)|나머지)")
 _AND = re.compile(r"[ ]?(?:번호)?(?:[^\n.?]{0,5}자리)?(?:[과와,]|이?랑|하고|[ ]및|[ ]그리고)?[ ]?")
 _NEXT_VALUE = re.compile(r"[^\s,/]{1,40}+(?:[ ]?[,/][ ]?|[ ])")

@@ -88,7 +88,8 @@ class KoreanSecretRecognizer(RuleRecognizer):
                 yield Span(number.start, number.end, "SECRET", LABELLED)
 
     def _is_secret(self, value: str, field: Field, text: str, *, quoted: bool) -> bool:
-        if len(value) < 4 or self.PLACEHOLDER.fullmatch(value):
+        is_part = value.isdigit() and "자리" in text[field.label_end : field.start]
+        if len(value) < (2 if is_part else 4) or self.PLACEHOLDER.fullmatch(value):
             return False
         if is_in_placeholder(text, field.start, field.start + len(value)):
             return False
