@@ -77,7 +77,7 @@ _EVERYTHING = r"\S(?s:.*\S)?"
 _LIKELY = {
     "PERSON": (_NAME_IN_LIST, 0),
     "EMAIL_ADDRESS": (r"(?<![\w.+-])[\w.+-]++[ ]?@[ ]?[\w.-]*+ | ^[A-Za-z][A-Za-z\d._-]++$", 0),
-    "PHONE_NUMBER": (_NUMBER, 4),
+    "PHONE_NUMBER": (_NUMBER, 3),
     "DATE_OF_BIRTH": (r"(?:[A-Za-z]{3,9}\.?[ ])?\d(?:[^\d(\n]{0,11}\d)*+일?", 2),
     "KR_VEHICLE_PLATE": (r"\d++[ ]?[가-힣]?[ ]?\d*+", 4),
     "USER_ID": (rf"^\w(?:[\w .-]*\w)? (?=$|[ ]?[(\[,/]) | {_CODE}", 0),
