@@ -5,7 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
-from presidio_ko.korean.dialogue import answers, numbers_over_turns
+from presidio_ko.korean.dialogue import answers
+from presidio_ko.korean.dictated_numbers import numbers_over_turns
 from presidio_ko.korean.digit_runs import Number, written_numbers
 from presidio_ko.korean.field_labels import Field, Form, find_fields
 from presidio_ko.korean.field_names import NOT_PERSONAL, VERSION
