@@ -167,7 +167,8 @@ class TreeReader:
         return None
 
     def _headings(self, keys: list[str], entries: Sequence[tuple[Any, Any]]) -> _Headings:
-        across, down = [], []
+        across: list[list[str]] = []
+        down: list[list[str]] = []
         for key, (_, value) in zip(keys, entries, strict=True):
             # A schema may hold the list of fields one level down.
             inner = [item for _, item in entries_of(value) or ()] or [value]

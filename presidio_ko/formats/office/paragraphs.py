@@ -167,8 +167,8 @@ class Paragraphs:
             grid = (_positioned(cells) for cells in rows.values())
             for each in read_table(((row, _texts(row)) for row in grid), columns):
                 for at, paragraphs in each.row.items():
-                    cell = each.columns.get(at), each.neighbours(at)
-                    yield from ((paragraph.element, *cell) for paragraph in paragraphs)
+                    column, beside = each.columns.get(at), each.neighbours(at)
+                    yield from ((paragraph.element, column, beside) for paragraph in paragraphs)
 
 
 def _tell(on_edit: Callable[[Element], object] | None, paragraph: Element, _: object) -> None:

@@ -140,7 +140,8 @@ class Sheet:
 def _cells_and_formulas(row: Element) -> tuple[dict[int, Element], dict[int, Element]]:
     # Extensions are not read, and the readings of Chinese characters would spell out a name.
     remove_all(row, "extLst", "rPh")
-    cells, at = {}, 0
+    cells: dict[int, Element] = {}
+    at = 0
     for cell in row.iterchildren("{*}c"):
         letters = cell.get("r", "").rstrip("0123456789")
         at = column_index_from_string(letters) if letters else at + 1
