@@ -14,7 +14,12 @@ from presidio_ko._support.progress import note_progress
 from presidio_ko.formats.pages.cells import with_cells_apart
 from presidio_ko.formats.pages.geometry import NOWHERE, Edges, PlacedText, around
 from presidio_ko.formats.pages.ocr_words import SURE, Line, Word, korean_lines, with_english
-from presidio_ko.formats.pages.preparing import on_white_paper, rules_of, skew_of
+from presidio_ko.formats.pages.preparing import (
+    on_white_paper,
+    rules_of,
+    skew_of,
+    with_square_pixels,
+)
 from presidio_ko.formats.pages.ruled_cells import in_reading_order
 from presidio_ko.formats.pages.uneven_lines import Sheet
 
@@ -28,6 +33,9 @@ _MOST_ENLARGEMENT = 4.0
 _MISREAD = re.compile(r"(?<=\d)[OoIl|—–―ㅡ~=]{1,2}(?=\d{3})|(?<=\d{3})[OoIl|](?=[-\d])")
 _GROUPED, _DOT_AMONG_DIGITS = re.compile(r"\d{3}-\d{3}"), re.compile(r"(?<=\d{3})\.(?=\d{4})")
 _MEANT = str.maketrans("OoIl|—–―ㅡ~=", "00111------")
+
+#: The pixels to a unit, across and down.
+_Scales = NDArray[np.float64]
 
 
 class Reading(NamedTuple):
@@ -65,7 +73,8 @@ class _Attempt:
 
 def read_picture(image: Image.Image, scale: float = 1.0) -> Reading:
     """The text in `image`, which has `scale` pixels to each unit of the edges that are returned."""
-    paper = on_white_paper(image)
+    paper = on_white_paper(with_square_pixels(image))
+    scales = np.divide(paper.size, image.size) * scale
     best = _read(paper, 0)
     for quarter_turns in (1, 3, 2):
         if not best.lines or best.confidence >= LOWEST_CONFIDENCE:
@@ -73,7 +82,7 @@ def read_picture(image: Image.Image, scale: float = 1.0) -> Reading:
         best = max(best, _read(paper, quarter_turns), key=lambda each: each.sure_characters)
     is_doubtful = bool(best.lines) and best.confidence < LOWEST_CONFIDENCE
     note_progress("pictures", 1)
-    return Reading(_placed(best, image.size, scale), is_doubtful)
+    return Reading(_placed(best, paper.size, scales), is_doubtful)
 
 
 def _read(paper: Image.Image, quarter_turns: int) -> _Attempt:
@@ -99,12 +108,12 @@ def _read_korean(paper: Image.Image, scale: float, degrees: float) -> _Attempt:
     return _Attempt(scale, degrees, sheet, rules, korean_lines(sheet.image))
 
 
-def _placed(attempt: _Attempt, size: tuple[int, int], scale: float) -> PlacedText:
+def _placed(attempt: _Attempt, size: tuple[int, int], scales: _Scales) -> PlacedText:
     """Every character gets the edges of its whole word, since its own are not reliable."""
     turn = round(attempt.degrees / 90) % 4
     characters: list[tuple[str, Edges, int]] = []
     for word, gap in in_reading_order(attempt.lines, attempt.rules):
-        edges = _in_original(word.edges, attempt, size, scale)
+        edges = _in_original(word.edges, attempt, size, scales)
         characters += [(character, edges, turn) for character in _as_meant(word.text)]
         characters.append((gap, NOWHERE, turn))
     return with_cells_apart(PlacedText.of(characters[:-1]))
@@ -115,10 +124,10 @@ def _as_meant(word: str) -> str:
     return _DOT_AMONG_DIGITS.sub("-", word) if _GROUPED.search(word) else word
 
 
-def _in_original(edges: Edges, attempt: _Attempt, size: tuple[int, int], scale: float) -> Edges:
+def _in_original(edges: Edges, attempt: _Attempt, size: tuple[int, int], scales: _Scales) -> Edges:
     """The edges around a rectangle of the level image, once it is turned and scaled back."""
     left, top, right, bottom = edges
     corners = np.array([(left, top), (right, top), (left, bottom), (right, bottom)])
     cos, sin = math.cos(math.radians(attempt.degrees)), math.sin(math.radians(attempt.degrees))
     from_centre = (corners - np.divide(attempt.rules.shape[::-1], 2)) @ [[cos, sin], [-sin, cos]]
-    return around((from_centre / attempt.scale + np.divide(size, 2)) / scale)
+    return around((from_centre / attempt.scale + np.divide(size, 2)) / scales)

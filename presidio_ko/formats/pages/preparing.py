@@ -9,12 +9,21 @@ from PIL import Image, ImageFilter, ImageOps
 #: Grey levels below this are ink, once the paper is white.
 INK = 170
 _STEEPEST_DEGREES = 10
+_MOST_STRETCH = 2.5
 _MOST_SAMPLES = 40_000
 # In levels of grey below the paper: the faintest mark that is no grain, and how dark it is made.
 _FAINTEST_INK, _CLEAR_INK = 30, 160
 # The following are in pixels, for text that is about 35 pixels high.
 _PAPER_TILE = 24
 _SHORTEST_RULE, _SHORTEST_UPRIGHT_RULE, _THICKEST_RULE = 160, 45, 12
+
+
+def with_square_pixels(image: Image.Image) -> Image.Image:
+    """`image` in its true proportions. In a standard fax a pixel is twice as tall as wide."""
+    across, down = map(float, image.info.get("dpi", (1, 1)))
+    stretch = np.clip([down / across, across / down], 1, _MOST_STRETCH)
+    width, height = np.rint(stretch * image.size).astype(int).tolist()
+    return image.convert("L").resize((width, height), Image.Resampling.BICUBIC)
 
 
 def on_white_paper(image: Image.Image) -> Image.Image:
@@ -37,7 +46,8 @@ def _with_clear_ink(page: Image.Image) -> Image.Image:
     deepest = np.asarray(Image.fromarray(depths).filter(ImageFilter.MaxFilter(3)), np.float32)
     gains = np.where(deepest < _FAINTEST_INK, 1, _CLEAR_INK / deepest.clip(1, _CLEAR_INK))
     gain = Image.fromarray(gains.astype(np.float32)).resize(page.size, Image.Resampling.BILINEAR)
-    darkened = ((255 - np.asarray(page)) * np.asarray(gain)).round().clip(0, 255)
+    darkened = (255 - np.asarray(page)) * np.asarray(gain)
+    darkened.round(out=darkened).clip(0, 255, out=darkened)
     return Image.fromarray(255 - darkened.astype(np.uint8))
 
 

@@ -133,7 +133,7 @@ def _pixels(source: Image.Image, index: int, upright: bool) -> Image.Image:
     if image.mode not in ("1", "L", "RGB", "RGBA"):
         image = image.convert("RGB")
     dpi = source.info.get("dpi")
-    image.info = {"dpi": dpi} if dpi and min(dpi) > 1 else {}
+    image.info = {"dpi": dpi} if dpi and all(each > 1 for each in dpi) else {}
     if orientation != 1:
         exif = Image.Exif()
         exif[ExifTags.Base.Orientation] = orientation

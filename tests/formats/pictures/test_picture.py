@@ -84,6 +84,15 @@ def test_each_page_of_a_fax_is_cleaned(scan, run, seen):
     assert fax.crop(label).tobytes() == second.crop(label).tobytes()
 
 
+def test_a_standard_fax_is_read_in_its_true_proportions(scan, run, seen):
+    page = scan(*LINES[:2], "주민등록번호 850315-1234567").convert("L")
+    fax = page.resize((page.width, page.height * 98 // 204)).convert("1", dither=None)
+    output, report = run(saved(fax, "TIFF", dpi=(204, 98)), "tiff", ocr=True)
+    assert (report.counts, report.warnings) == ({"KR_RRN": 1, "PERSON": 1, "PHONE_NUMBER": 1}, [])
+    assert (opened(output).size, opened(output).info["dpi"]) == (fax.size, (204, 98))
+    assert not re.search("하늘|2345|6789|8503", seen(opened(output).convert("L").resize(page.size)))
+
+
 def test_its_text_is_written_under_the_name_txt(deid, scan, seen, tmp_path):
     (tmp_path / "a.png").write_bytes(scan(LINES[1], kind="PNG"))
     anonymize_files(deid, tmp_path / "a.png", tmp_path / "a.txt", ocr=True)
