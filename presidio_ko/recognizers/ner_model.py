@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from presidio_ko.entities import ENTITIES
 from presidio_ko.errors import ConfigurationError
+from presidio_ko.korean.name_shapes import is_surely_name
 from presidio_ko.korean.words import is_ordinary_word
 from presidio_ko.ner.model_files import ModelSource
 from presidio_ko.ner.tagger import load_tagger, usable_cores
@@ -20,11 +21,17 @@ _PUNCTUATION = " \t\r\n.,:;!?/|\"'‘’“”·"
 
 class KoreanModelRecognizer(FoldingRecognizer):
     ENTITIES = tuple(ENTITIES)
-    # A missed name is a leak, so names get the benefit of the doubt.
+    # A guess with a lower score is dropped, unless it is spelled like a usual full name.
     LEAST_SCORE = 0.6
-    LEAST_SCORE_OF: ClassVar = {"ORGANIZATION": 0.7, "SECRET": 0.9, "DATE_OF_BIRTH": 0.9}
+    LEAST_SCORE_OF: ClassVar = {
+        "PERSON": 0.68,
+        "LOCATION": 0.75,
+        "ORGANIZATION": 0.8,
+        "SECRET": 0.9,
+        "DATE_OF_BIRTH": 0.9,
+    }
     # 하늘 and 보람 are names, but far more often not.
-    LEAST_SCORE_OF_ORDINARY_WORD = 0.9
+    LEAST_SCORE_OF_ORDINARY_WORD = 0.95
 
     def __init__(
         self,
@@ -67,6 +74,8 @@ class KoreanModelRecognizer(FoldingRecognizer):
     def _least_score(self, value: str, entity: str) -> float:
         if entity == "PERSON" and is_ordinary_word(value):
             return self.LEAST_SCORE_OF_ORDINARY_WORD
+        if entity == "PERSON" and is_surely_name(value):
+            return 0
         return self.LEAST_SCORE_OF.get(entity, self.LEAST_SCORE)
 
 
