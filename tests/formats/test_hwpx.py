@@ -147,3 +147,30 @@ def test_only_a_value_changes_whatever_the_markup(
     output = unpack(anonymized(pack(parts), "hwpx"))
     assert output["Contents/section0.xml"].endswith(section(after))
     assert output["Contents/masterpage0.xml"].endswith(page)
+
+
+def field(kind, name, **parameters):
+    listed = "".join(
+        f'<hp:stringParam name="{key}">{value}</hp:stringParam>'
+        for key, value in parameters.items()
+    )
+    return f'<hp:fieldBegin type="{kind}" name="{name}">{listed}</hp:fieldBegin>'
+
+
+def test_the_name_of_a_click_here_field_types_its_text(hwpx, anonymized, unpack):
+    def filled(name, content):
+        begin = field("CLICK_HERE", name, Direction="여기에 입력")
+        return paragraph(begin, text(content), "<hp:fieldEnd/>", text(" 확인"))
+
+    kept = filled("주소", "여기에 입력") + filled("수량", "12")
+    section = unpack(anonymized(hwpx(filled("생년월일", "771225") + kept), "hwpx"))
+    assert "771225" not in section["Contents/section0.xml"]
+    assert kept in section["Contents/section0.xml"]
+
+
+def test_the_command_of_a_field_keeps_no_author_or_address(hwpx, anonymized, unpack):
+    memo = field("MEMO", "", Author="gdhong", Command=r"MEMO/65535/1/gdhong/\;;")
+    link = field("HYPERLINK", "", Command=r"mailto\:sky@hanbit\.example;2;0;0;")
+    section = unpack(anonymized(hwpx(paragraph(memo, link)), "hwpx"))["Contents/section0.xml"]
+    assert r"MEMO/65535/1/&lt;PERSON&gt;/\;;" in section
+    assert r"mailto\:&lt;EMAIL_ADDRESS&gt;;2;0;0;" in section

@@ -35,7 +35,12 @@ def copies_following_edits(archive: Archive) -> Iterator[None]:
         for default in box.iterchildren("{*}default")
         for paragraph in islice(box.iterancestors("{*}p"), 1)
     ]
+    authors = [
+        (each, each.text) for each in _all(roots, "stringParam") if each.get("name") == "Author"
+    ]
     yield
+    for author, old_name in authors:
+        _rename_in_command(author, old_name or "")
     for default, paragraph, old in defaults:
         value = attribute(default, "val")
         if value and _text(paragraph).count(value) < old.count(value):
@@ -52,6 +57,12 @@ def copies_following_edits(archive: Archive) -> Iterator[None]:
             stale.update(_forget_properties(wrapper, old))
     if stale:
         _overwrite_bound_data(archive, stale)
+
+
+def _rename_in_command(author: Element, old: str) -> None:
+    """A Hancom memo names its author again, between two slashes of its command."""
+    for command in author.iterfind("../{*}stringParam[@name='Command']") if old else ():
+        command.text = (command.text or "").replace(f"/{old}/", f"/{author.text or ''}/")
 
 
 def _forget_properties(wrapper: Element, old: str) -> Iterator[tuple[str, str]]:

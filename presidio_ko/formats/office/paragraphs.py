@@ -132,7 +132,7 @@ class Paragraphs:
             for segments in filter(None, paragraph.field_codes):
                 code = "".join(segment.text for segment in segments)
                 yield Passage(segments, place, field_code_column(code))
-        for element, segments, column in self._named_controls(columns):
+        for element, segments, column in (*self._named_controls(columns), *self._fields(columns)):
             place = ("part", part, "paragraph", number_of[element])
             yield Passage(segments, place, column, partial(_tell, on_edit, element))
 
@@ -153,7 +153,28 @@ class Paragraphs:
             texts = [each for each in control.iter("{*}t", "{*}text") if each in self._segment_of]
             paragraphs = {next(each.iterancestors("{*}p")) for each in texts}
             if len(paragraphs) == 1:
-                yield paragraphs.pop(), [self._segment_of[each] for each in texts], column
+                yield paragraphs.pop(), self._segments(texts), column
+
+    def _fields(self, columns: Columns) -> Iterator[tuple[Element, list[Segment], Column]]:
+        """The same for Hancom's click-here fields, whose text stands between two marks."""
+        if next(self._root.iter("{*}fieldBegin"), None) is None:
+            return
+        begin, texts = None, list[Element]()
+        for each in self._root.iter("{*}fieldBegin", "{*}fieldEnd", "{*}t"):
+            if each in self._segment_of:
+                texts.append(each)
+                continue
+            if begin is not None and local_name(each.tag) == "fieldEnd":
+                column, segments = columns.of(begin.get("name", "")), self._segments(texts)
+                paragraphs = {next(text.iterancestors("{*}p")) for text in texts}
+                # An empty field shows its prompt, which is also one of its parameters.
+                is_prompt = "".join(segment.text for segment in segments) in begin.itertext()
+                if column.entity and len(paragraphs) == 1 and not is_prompt:
+                    yield paragraphs.pop(), segments, column
+            begin, texts = each if each.get("type") == "CLICK_HERE" else None, []
+
+    def _segments(self, texts: list[Element]) -> list[Segment]:
+        return [self._segment_of[each] for each in texts]
 
     def _cells(self, columns: Columns) -> Iterator[tuple[Element, Column | None, Neighbours]]:
         tables: dict[Element, dict[Element, dict[Element, list[_Paragraph]]]] = {}

@@ -10,7 +10,7 @@ from presidio_ko.spans import Span
 _WRAP = r"\r?\n[ >]{0,8}+"
 _ENDING = r"(?:com|net|org|edu|kr|io|(?:co|go|or|ac)(?=[ ]?\.))(?![A-Za-z])"
 # Before a well-known ending, a scanner's comma or a stray space or line break is still the dot.
-_DOT = rf"""(?:(?:[ ]?[.,][ ]?|\.{_WRAP}|{_WRAP}\.)(?={_ENDING})|\.
+_DOT = rf"""(?:(?:[ ]?[.,][ ]?|\.{_WRAP}|{_WRAP}\.)(?={_ENDING})|\\?\.
     |[ ]?(?:닷|점|쩜|[\[(](?i:dot|\.|점|닷)[\])])[ ]?|[ ](?i:dot)[ ])"""
 _LETTER_NAMES = """에이치|에이|비|씨|디|이|에프|지|아이|제이|케이|엘|엠|엔|오|피|큐|알|에스
     |티|유|브이|더블유|엑스|와이|제트|언더바|하이픈|점|쩜|[공영일삼사육칠팔구]"""
