@@ -36,7 +36,7 @@ def hidden(chat, *texts):
     ],
 )
 @pytest.mark.parametrize(
-    "answer", ["{} 맞지요?", "말씀하신{}입니다.", "**{}**, 확인", '{{"a": ["{}"]}}']
+    "answer", ["{} 맞지요?", "말씀하셨던{}입니다.", "**{}**, 확인", '{{"a": ["{}"]}}']
 )
 def test_a_restored_value_is_hidden_again_in_the_next_turn(deid, said, stand_in, answer):
     first = deid.conversation()

@@ -10,6 +10,7 @@ from presidio_ko.ner.learning.batches import Batch
 _HAS_BF16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _WARM_UP = 0.02
 _WEIGHT_DECAY = 0.05
+_TEMPERATURE = 3
 
 
 class Learner:
@@ -57,6 +58,11 @@ def label_loss(network: CharacterNetwork, batch: Batch) -> torch.Tensor:
     return (logits.logsumexp(-1) - allowed.logsumexp(-1)).mean()
 
 
-def imitation_loss(network: CharacterNetwork, batch: Batch, chances: torch.Tensor) -> torch.Tensor:
-    """The cross-entropy against the `chances` that another network gives each tag."""
-    return torch.nn.functional.cross_entropy(logits_of(network, batch), chances)
+def imitation_loss(network: CharacterNetwork, batch: Batch, logits: torch.Tensor) -> torch.Tensor:
+    """The cross-entropy against another network's `logits`, with both sides softened.
+
+    Unsoftened, a sure answer could drift a long way before the loss noticed it.
+    """
+    chances = (logits / _TEMPERATURE).softmax(-1)
+    softened = logits_of(network, batch) / _TEMPERATURE
+    return _TEMPERATURE**2 * torch.nn.functional.cross_entropy(softened, chances)

@@ -27,7 +27,7 @@ _PASSES = 40
 _LEAST_STEPS, _MOST_STEPS = 150, 1500
 _REHEARSALS_PER_STEP = 2
 # The user's text moves the network by this much, beside each batch of general text.
-_WEIGHT_OF_NEW_TEXT = 0.5
+_WEIGHT_OF_NEW_TEXT = 0.7
 _SWAPPED_VALUES = 0.4
 
 
@@ -49,8 +49,8 @@ def tune(samples: Sequence[Sample], folder: Path, steps: int, on_step: Callable[
 
     def losses() -> Iterator[torch.Tensor]:
         yield _WEIGHT_OF_NEW_TEXT * label_loss(network, next(new))
-        for batch, chances in islice(rehearsals, _REHEARSALS_PER_STEP):
-            yield imitation_loss(network, batch, chances)
+        for batch, logits in islice(rehearsals, _REHEARSALS_PER_STEP):
+            yield imitation_loss(network, batch, logits)
 
     # Dropout stays off: the network is to answer the general text exactly as it did.
     learner = Learner(network.eval(), _RATE, from_nothing=False)
@@ -66,8 +66,8 @@ def _with_answers(
 ) -> Iterator[tuple[Batch, torch.Tensor]]:
     for batch in general:
         with torch.no_grad():
-            chances = logits_of(network.eval(), batch).softmax(-1)
-        yield batch, chances
+            logits = logits_of(network.eval(), batch)
+        yield batch, logits
 
 
 def _endless(samples: Sequence[Sample], random: Random) -> Iterator[Sample]:
