@@ -92,7 +92,7 @@ def _delimiter(head: list[str], columns: Columns) -> str:
         for line in head[:_HEADER_LINES]
         for sign in dict.fromkeys(_OTHER_DELIMITER.findall(line[:_LONGEST_HEADER]))
     )
-    others = [sign for sign, _ in signs.most_common(_MOST_OTHER_DELIMITERS)]
+    others: list[str] = [sign for sign, _ in signs.most_common(_MOST_OTHER_DELIMITERS)]
     return max([*_USUAL_DELIMITERS, *others], key=evidence)
 
 

@@ -175,9 +175,11 @@ def _gaps(codes: Numbers, positions: NDArray[np.intp]) -> Numbers:
     0 is none, 1 a space, 2 several, 3 a tab, 4 a line break and 5 an empty line.
     """
     gaps = np.zeros(len(positions) + 1, np.int32)
-    breaks, tabs = (np.diff((codes == ord(mark)).cumsum()[positions]) for mark in "\n\t")
-    spaces = np.minimum(np.diff(positions) - 1, 2)
-    gaps[1:-1] = np.where(breaks, 3 + np.minimum(breaks, 2), np.where(tabs, 3, spaces))
+    gaps[1:-1] = np.minimum(positions[1:] - positions[:-1] - 1, 2)
+    gaps[positions.searchsorted((codes == ord("\t")).nonzero()[0])] = 3
+    breaks = positions.searchsorted((codes == ord("\n")).nonzero()[0])
+    gaps[breaks] = 4
+    gaps[breaks[1:][breaks[1:] == breaks[:-1]]] = 5
     return gaps
 
 

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from presidio_analyzer import AnalysisExplanation, EntityRecognizer, RecognizerResult
@@ -57,7 +58,8 @@ class FoldingRecognizer(EntityRecognizer):
         self, texts: Sequence[str], entities: Collection[str] | None = None
     ) -> list[list[Span]]:
         """For each text, its findings in order, none overlapping. Any failure is an error."""
-        wanted = frozenset(resolve_entities(entities or self.get_supported_entities()))
+        asked = entities or self.get_supported_entities()
+        wanted = _resolved(asked if isinstance(asked, str) else frozenset(asked))
         if isinstance(texts, str):
             raise InputError("Give several texts here, such as a list, and not one string.")
         for text in texts:
@@ -96,6 +98,12 @@ class FoldingRecognizer(EntityRecognizer):
                 RecognizerResult.RECOGNIZER_IDENTIFIER_KEY: self.id,
             },
         )
+
+
+@lru_cache(maxsize=32)
+def _resolved(entities: str | frozenset[str]) -> frozenset[str]:
+    """Checking every name anew would be a good part of the time that a short text takes."""
+    return frozenset(resolve_entities(entities))
 
 
 def _check_text(text: object) -> None:

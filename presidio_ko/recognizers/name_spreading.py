@@ -42,9 +42,8 @@ def other_mentions(
     lengths = defaultdict(set)
     for name in names:
         lengths[name[0]].add(len(name))
-    for initial in re.finditer(f"[{re.escape(''.join(sorted(lengths)))}]", text):
-        start = initial.start()
-        for end in (start + length for length in lengths[initial[0]]):
+    for start in (index for index, initial in enumerate(text) if initial in lengths):
+        for end in (start + length for length in lengths[text[start]]):
             if end <= len(text) and text[start:end] in names and is_mention(text, start, end):
                 yield Span(start, end, "PERSON", _MENTION_SCORE)
 

@@ -61,8 +61,12 @@ class KoreanRulesRecognizer(RuleRecognizer):
 
     def narrowed_to(self, entities: Collection[str]) -> Self:
         """A copy without the families that find none of `entities`, which saves their time."""
-        other, wanted = copy.copy(self), frozenset(entities)
-        other._families = [each for each in self._families if not wanted.isdisjoint(each.ENTITIES)]
+        wanted = frozenset(entities)
+        families = [each for each in self._families if not wanted.isdisjoint(each.ENTITIES)]
+        if len(families) == len(self._families):
+            return self
+        other = copy.copy(self)
+        other._families = families
         return other
 
     def read(self, parsed: ParsedText) -> Iterable[Span]:
