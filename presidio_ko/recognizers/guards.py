@@ -31,6 +31,7 @@ _SPEAKS_OF_LOGIN = re.compile(
     r"|(?i:user|login|author|owner|account|assign|\bid\b|\bby |home/)"
 )
 _REACH_OF_LOGIN = 24
+_MOST_PADDING = 200
 
 
 def is_false_guess(guess: Span, parsed: ParsedText) -> bool:
@@ -41,12 +42,18 @@ def is_false_guess(guess: Span, parsed: ParsedText) -> bool:
         return True
     if guess.entity_type == "LOCATION" and (_modifies(text, guess) or is_choice(text, start, end)):
         return True
+    if guess.entity_type == "DATE_OF_BIRTH" and value.startswith("20") and _is_alone(value, text):
+        return True  # the date line of a notice, read as a paragraph of its own
     if _PARTIES.fullmatch(value):
         return not (value == "丁" and is_before_title(text, end))  # a surname too
     if guess.entity_type == "PERSON" and _ABBREVIATION.fullmatch(value):
         named = parsed.label_of(start) == "PERSON" or is_before_title(text, end)
         return not (named or _has_surname(value)) and (len(value) < 4 or "/" in value)
     return value.isascii() and _is_program_text(guess, parsed)
+
+
+def _is_alone(value: str, text: str) -> bool:
+    return len(text) <= len(value) + _MOST_PADDING and text.strip(" \t\n.") == value
 
 
 def _modifies(text: str, place: Span) -> bool:

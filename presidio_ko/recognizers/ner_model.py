@@ -21,7 +21,7 @@ _PUNCTUATION = " \t\r\n.,:;!?/|\"'‘’“”·"
 
 class KoreanModelRecognizer(FoldingRecognizer):
     ENTITIES = tuple(ENTITIES)
-    # A guess with a lower score is dropped, unless it is spelled like a usual full name.
+    # A guess with a lower score is dropped, unless it is a word that is spelled like a full name.
     LEAST_SCORE = 0.6
     LEAST_SCORE_OF: ClassVar = {
         "PERSON": 0.68,
@@ -67,14 +67,15 @@ class KoreanModelRecognizer(FoldingRecognizer):
     def _tidied(self, spans: Iterable[Span], text: str) -> Iterator[Span]:
         for span in spans:
             value = _bare_value(text[span.start : span.end], span.entity_type)
-            if value and span.score >= self._least_score(value, span.entity_type):
+            inside_word = text[span.start - 1 : span.start].isalpha()
+            if value and span.score >= self._least_score(value, span.entity_type, inside_word):
                 start = text.index(value, span.start)
                 yield _whole_words(span._replace(start=start, end=start + len(value)), text)
 
-    def _least_score(self, value: str, entity: str) -> float:
+    def _least_score(self, value: str, entity: str, inside_word: bool) -> float:
         if entity == "PERSON" and is_ordinary_word(value):
             return self.LEAST_SCORE_OF_ORDINARY_WORD
-        if entity == "PERSON" and is_surely_name(value):
+        if entity == "PERSON" and not inside_word and is_surely_name(value):
             return 0
         return self.LEAST_SCORE_OF.get(entity, self.LEAST_SCORE)
 

@@ -42,6 +42,8 @@ def test_names_are_found_where_documents_hold_them(deid, text, expected):
     "text",
     [
         "공 고 문",
+        "  2024년  7월  9일",
+        "2025. 11. 3.",
         "품명\t규격\n모조지\tA4\nSterile Gauze Pad\t10매",
         "토크나이저와 파인튜닝의 차이를 내림차순으로 정리한다.",
         "이 규칙은 공포한 날부터 시행하며, 종전의 고시는 폐지한다.",
