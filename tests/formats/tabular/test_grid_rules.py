@@ -38,8 +38,8 @@ def test_names_match_in_any_case_and_empty_rows_and_repeated_headers_are_no_data
 
 
 def test_a_dropped_name_is_still_hidden_where_a_note_repeats_it(anonymized, ruled):
-    output = anonymized("성명,비고\n남궁솔,남궁솔 님 안내\n", "csv", using=ruled())
-    assert output.startswith("비고\n<PERSON>")
+    output = anonymized("성명,비고\n남궁솔,남궁솔 재방문\n", "csv", using=ruled())
+    assert output == "비고\n<PERSON> 재방문\n"
 
 
 def test_a_cell_that_spells_a_field_does_not_start_a_new_table(anonymized):
